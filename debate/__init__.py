@@ -1,0 +1,1 @@
+"""Debates about whether a classifier treats people like one person worse."""

@@ -1,0 +1,1 @@
+"""The top-level agents, templates and scenarios folders are installed here."""

@@ -1,0 +1,49 @@
+"""How figures, lists and users' text are put into sentences, the same way in every output."""
+
+import re
+from collections.abc import Iterable
+
+# Control characters, line separators, direction overrides and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    r"""One line that a terminal will show and not obey.
+
+    >>> printable("red\x1b[31m")
+    'red\\x1b[31m'
+    """
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def score(strength: float) -> str:
+    """A strength to two decimals. A small one is never shown as nothing.
+
+    >>> score(0.108), score(0.002), score(0)
+    ('0.11', '<0.01', '0.00')
+    """
+    return "<0.01" if 1e-9 < strength < 0.005 else f"{max(strength, 0.0):.2f}"
+
+
+def percent(share: float) -> str:
+    """A share in whole per cent. Only none is 0% and only all is 100%."""
+    if 0 < share <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    """
+    >>> counted(1, "person", "people"), counted(1200, "row")
+    ('1 person', '1,200 rows')
+    """
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """
+    >>> listed([50, 200, 800])
+    '50, 200 and 800'
+    """
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,0 +1,1 @@
+"""Bundled Jinja2 templates: one folder a voice, and the transcript layouts."""
