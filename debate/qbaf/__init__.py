@@ -1,0 +1,1 @@
+"""Argumentation graphs and their semantics."""

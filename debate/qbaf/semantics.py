@@ -1,0 +1,71 @@
+"""Gradual semantics: how attackers and supporters move an argument away from its base score.
+
+Each is an aggregation and an influence, and works alike on one score or an array of them.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from operator import add, mul
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from debate.errors import unknown
+
+Score: TypeAlias = Any  # A float, or an array of them.
+
+
+@dataclass(frozen=True)
+class Semantics:
+    name: str
+    aggregate: Callable[[Sequence[Score], Sequence[Score]], Score]
+    influence: Callable[[Score, Score], Score]
+
+    def strength(self, base: Score, attackers: Sequence[Score], supporters: Sequence[Score]) -> Score:
+        return self.influence(base, self.aggregate(attackers, supporters))
+
+
+def _sum(attackers: Sequence[Score], supporters: Sequence[Score]) -> Score:
+    # The built-in sum() rounds floats differently from one Python version to the next.
+    return reduce(add, supporters, 0.0) - reduce(add, attackers, 0.0)
+
+
+def _product(attackers: Sequence[Score], supporters: Sequence[Score]) -> Score:
+    unattacked, unsupported = (reduce(mul, (1 - s for s in side), 1.0) for side in (attackers, supporters))
+    return unattacked - unsupported
+
+
+def _towards_ends(pull: Callable[[Score], Score]) -> Callable[[Score, Score], Score]:
+    return lambda base, energy: base - base * pull(-energy) + (1 - base) * pull(energy)
+
+
+def _clipped(energy: Score) -> Score:
+    return np.minimum(1.0, np.maximum(0.0, energy))
+
+
+def _quadratic(energy: Score) -> Score:
+    square = np.square(np.maximum(0.0, energy))
+    return square / (1 + square)
+
+
+def _euler(base: Score, energy: Score) -> Score:
+    # exp overflows a little past 700, long after the result has stopped changing.
+    return 1 - (1 - base**2) / (1 + base * np.exp(np.minimum(energy, 700.0)))
+
+
+SEMANTICS = {
+    semantics.name: semantics
+    for semantics in (
+        Semantics("df-quad", _product, _towards_ends(_clipped)),
+        Semantics("quadratic-energy", _sum, _towards_ends(_quadratic)),
+        Semantics("linear", _sum, _towards_ends(_clipped)),
+        Semantics("euler", _sum, _euler),
+    )
+}
+
+
+def semantics_named(name: str) -> Semantics:
+    if name not in SEMANTICS:
+        raise unknown("semantics", name, SEMANTICS)
+    return SEMANTICS[name]
