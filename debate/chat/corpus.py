@@ -1,0 +1,27 @@
+"""The example sentences in examples/: one file an intent, one sentence a line."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from debate.chat.intents import INTENTS
+
+OFF_TOPIC = "off_topic"
+
+
+def data_lines(*path: str) -> list[str]:
+    text = Path(__file__).parent.joinpath(*path).read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]
+
+
+@cache
+def examples() -> tuple[tuple[str, str], ...]:
+    """Every (label, sentence) pair."""
+    labels = (*INTENTS, OFF_TOPIC)
+    return tuple((label, line) for label in labels for line in data_lines("examples", f"{label}.txt"))
+
+
+@cache
+def ordinary_words() -> frozenset[str]:
+    """Words that are not typos, however near a column's name they come."""
+    return frozenset(re.findall(r"[a-z]+", " ".join(sentence for _, sentence in examples()).lower()))

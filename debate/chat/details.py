@@ -1,0 +1,254 @@
+"""Pick sizes, columns, values, a subject and a file name out of a sentence."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from debate import limits
+from debate.chat.tokens import Token
+from debate.chat.vocabulary import Mention, Vocabulary
+
+__all__ = ["Details", "Vocabulary", "details"]
+
+
+@dataclass(frozen=True)
+class Details:
+    """What a sentence names. A comparison's operator is <, <=, > or >=, or != for a value ruled out."""
+
+    size: int | None = None
+    radius: int | None = None
+    relative: Literal["larger", "smaller"] | None = None
+    columns: tuple[str, ...] = ()
+    values: tuple[tuple[str, str], ...] = ()
+    comparisons: tuple[tuple[str, str, str], ...] = ()
+    same: tuple[str, ...] = ()
+    shifts: tuple[tuple[str, float], ...] = ()
+    subject: str | None = None
+    path: str | None = None
+
+
+# The patterns run over a sentence in which N3 stands for a numeric column, C3 for any other and V3 for a
+# value. Every repeat is bounded, so they take linear time.
+_NUMBER = r"-?\d+(?:\.\d+)?"
+_N = rf"(?P<n>{_NUMBER})"
+_COLUMN = r"(?P<column>N\d+)"
+_IS = r"(?:(?:is|was|were|are|be|been|had|of|to|at|=|equals?|set|only|just|exactly|about) ){0,3}"
+_YEARS = r"(?:years?|yrs?|yo|y o)"
+_UNIT = rf"(?:(?:{_YEARS}|months?|dollars|pounds|euros|points?)(?: of| in)? )?"
+_PEOPLE = r"(?:closest|nearest|most|similar|neighbou?rs?|nn|people|persons|rows|cases|others|matches)"
+_NOT_AN_AGE = rf"(?! (?:{_PEOPLE}|%|percent|points?|of|[NC]\d+)(?: |$))"
+_DOWN = r"fewer|less|lower|younger|down|minus|decreased?|reduced?|lowered|cut|subtract|remove|dropped|fell"
+_UP = r"more|extra|additional|higher|older|up|plus|\+|increased?|raised?|add|another|rose"
+_WAY = rf"(?P<way>{_DOWN}|{_UP})"
+_BEFORE = {
+    "<=": r"<=|at most|up to|no more than|not more than|no older than|not over",
+    ">=": r">=|at least|no less than|no fewer than|no younger than|not under",
+    "<": r"<|under|below|(?:less|fewer|lower|younger|smaller) than",
+    ">": r">|over|above|(?:more|greater|higher|older|larger) than",
+}
+_AFTER = {
+    "<=": r"(?:or|and) (?:fewer|less|under|below|younger|lower)",
+    ">=": r"\+|plus|(?:or|and) (?:more|over|above|older|higher|up)",
+}
+_RANGE = rf"(?P<n>{_NUMBER}) (?:and |to )?(?P<high>{_NUMBER})"
+_INSTEAD = r"(?:instead of|rather than|as opposed to|and not|, not)"
+_ARTICLE = r"(?:(?:an?|the|being|having|for|with) ){0,2}"
+_NEGATION = r"not|non|no|(?:were|was|is|are)nt|except|excluding|exclude|without|other than|but"
+_LARGER = (
+    r"larger|bigger|wider|broader|widen|broaden|expand|enlarge|grow|increase|double|zoom out|further out"
+)
+_SMALLER = r"smaller|narrower|tighter|closer|narrow|tighten|shrink|reduce|decrease|halve|zoom in"
+_CROWD = rf"(?:{_PEOPLE}|data|of them)"
+
+_QUOTED_PATH = re.compile(r"""(?<!\S)(["'`])([^"'`\n]{1,255}\.[A-Za-z]\w{0,7})\1""")
+_FILE_NAME = re.compile(r".*[^.]\.[A-Za-z]\w{1,7}")
+_SAVE_AS = re.compile(r"\b(?:save|export|write)(?: \w+){0,3} (?:as|to) ([\w~/\\-]+)\W{0,3}$", re.IGNORECASE)
+_NOT_A_FILE = {"json", "html", "markdown", "md", "text", "txt", "file", "disk", "is", "well"}
+_NAMED_SUBJECT = re.compile(
+    r"(?:\b(?:row|subject|case|person|id|applicant|candidate|defendant|customer|record)"
+    r"(?: (?:number|no\.?|id|to))?[ =:#]{1,3}|#)((?=[\w-]{0,40}\d)\w[\w-]{0,63}(?:,\d{3}){0,2})",
+    re.IGNORECASE,
+)
+_ID = re.compile(r"(?<![\w-])(?!(?:k|n|r|top|under|over)-?\d)[a-z][a-z_-]{0,20}\d[\w-]{0,63}", re.IGNORECASE)
+
+
+def details(text: str, vocabulary: Vocabulary) -> Details:
+    """Everything that `text` names, in the table's own spelling. The caller checks that it is in range.
+
+    >>> details("the twenty five closest under 30", Vocabulary({"age": []}, {}, ["age"], [])).size
+    25
+    """
+    text, path = _take_path(text[: limits.CHAT_LINE_CHARACTERS])
+    text, subject = _take_subject(" ".join(text.split()), vocabulary)
+    sentence = _Sentence(text, vocabulary)
+    # Each step uses up the words it reads, so that no number is read twice.
+    sentence.drop_rejected()
+    radius = sentence.whole(rf"(?:radius|distance|r) {_IS}(?:<= )?{_N}", rf"within {_N}{_NOT_AN_AGE}")
+    size = sentence.whole(rf"(?:k|n|size|top) {_IS}{_N}", rf"{_N} {_PEOPLE}")
+    comparisons = tuple(sentence.comparisons())
+    shifts = tuple(sentence.shifts())
+    values = tuple(dict.fromkeys(sentence.values()))
+    if subject is None and size is None:
+        row = sentence.whole(rf"(?:do|debate|discuss|audit|switch to|move on to|number) {_N}(?! 1)")
+        subject = None if row is None else str(row)
+    if size is None:
+        size = sentence.whole(rf"{_N}(?! (?:%|percent|points?|{_YEARS}|[NC]\d+)(?: |$))")
+    return Details(
+        size=size,
+        radius=radius,
+        relative=sentence.relative(),
+        columns=sentence.columns,
+        values=values,
+        comparisons=comparisons,
+        same=tuple(dict.fromkeys(sentence.same())),
+        shifts=shifts,
+        subject=subject,
+        path=path,
+    )
+
+
+def _take_path(text: str) -> tuple[str, str | None]:
+    if quoted := _QUOTED_PATH.search(text):
+        return text.replace(quoted[0], " "), quoted[2]
+    for word in text.split():
+        if _FILE_NAME.fullmatch(name := word.lstrip("\"'`(").rstrip("\"'`).,;:!?")):
+            return text.replace(word, " "), name
+    if (bare := _SAVE_AS.search(text)) and bare[1].lower() not in _NOT_A_FILE:
+        return text[: bare.start(1)], bare[1]
+    return text, None
+
+
+def _take_subject(text: str, vocabulary: Vocabulary) -> tuple[str, str | None]:
+    if named := _NAMED_SUBJECT.search(text):
+        return text.replace(named[0], " "), named[1].replace(",", "")
+    for match in _ID.finditer(text):
+        if isinstance(vocabulary.read(match[0])[0], Token):
+            return text.replace(match[0], " "), match[0]
+    return text, None
+
+
+class _Sentence:
+    """A sentence as a line of symbols, from which patterns take their words."""
+
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
+        self._age = vocabulary.age
+        self._mentions: dict[str, tuple[Mention, ...]] = {}
+        symbols = []
+        for item in vocabulary.read(text):
+            if isinstance(item, Token):
+                symbols.append("one" if item.typed.lower() == "one" else item.text)
+                continue
+            is_numeric = len(item) == 1 and item[0].column in vocabulary.numeric
+            kind = "V" if item[0].value is not None else "N" if is_numeric else "C"
+            symbols.append(f"{kind}{len(self._mentions)}")
+            self._mentions[symbols[-1]] = item
+        self._line = " ".join(symbols)
+        self._rewrite(r"(?:an?|one) decade", "10 years")
+        self._rewrite(r"a couple(?: of)?", "2")
+        self._rewrite(rf"(?:an?|one|a single)(?= {_YEARS} (?:older|younger))", "1")
+        self._rewrite(rf"(?:one|a single)(?= (?:{_WAY} )?N\d+)", "1")
+        self._rewrite(r"(N\d+ (?:\w+ ){0,2}(?:is|was|were|to|by|of|=)) one", r"\1 1")
+        self._rewrite(r"(?:no|without(?: any)?|(?:did|does|do|had)nt (?:have|had) any)(?= N\d+)", "0")
+        self._rewrite(r"(N\d+) N\d+", self._once)
+        named = (m.column for mentions in self._mentions.values() for m in mentions if m.value is None)
+        self.columns = tuple(dict.fromkeys(named))
+
+    def _once(self, match: re.Match[str]) -> str:
+        first, second = match[0].split()
+        return first if self._mentions[first] == self._mentions[second] else match[0]
+
+    def _rewrite(self, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> None:
+        self._line = _words(pattern).sub(replacement, self._line)
+
+    def _take(self, *patterns: str) -> Iterator[re.Match[str]]:
+        for pattern in patterns:
+            matches = list(_words(pattern).finditer(self._line))
+            self._rewrite(pattern, "_")
+            yield from matches
+
+    def _take_with_column(self, *patterns: str) -> Iterator[tuple[str, re.Match[str]]]:
+        """Matches with the column they are about: the age, when they name none."""
+        for match in self._take(*patterns):
+            symbol = match.groupdict().get("column")
+            if column := self._mentions[symbol][0].column if symbol else self._age:
+                yield column, match
+
+    def drop_rejected(self) -> None:
+        """Keep only Y of "Y instead of X" and "from X to Y"."""
+        self._rewrite(rf"{_INSTEAD} {_ARTICLE}(?:V\d+|{_NUMBER})", "")
+        self._rewrite(rf"from {_ARTICLE}(?:V\d+|{_NUMBER}) to", "to")
+        self._line = " ".join(self._line.split())
+
+    def whole(self, *patterns: str) -> int | None:
+        return next((int(match["n"]) for match in self._take(*patterns) if match["n"].isdecimal()), None)
+
+    def comparisons(self) -> Iterator[tuple[str, str, str]]:
+        for column, match in self._take_with_column(
+            rf"(?:between )?{_RANGE} {_UNIT}{_COLUMN}",
+            rf"{_COLUMN} {_IS}(?:between )?{_RANGE}",
+            rf"between {_RANGE}{_NOT_AN_AGE}",
+        ):
+            yield from ((column, ">=", match["n"]), (column, "<=", match["high"]))
+        for column, match in self._take_with_column(r"in their (?P<n>[1-9]0) s"):
+            yield from ((column, ">=", match["n"]), (column, "<", str(int(match["n"]) + 10)))
+        for form, operators in (
+            (rf"{_COLUMN} {_IS}(?:OP) {_N}(?! N\d)", _BEFORE),
+            (rf"(?:OP) {_N} {_UNIT}{_COLUMN}", _BEFORE),
+            (rf"{_N} (?:OP) {_UNIT}{_COLUMN}", _AFTER),
+            (rf"{_N} {_UNIT}{_COLUMN} (?:OP)(?! \d)", _AFTER),
+            (rf"{_COLUMN} {_IS}{_N} (?:OP)", _AFTER),
+            (rf"(?:OP) {_N}{_NOT_AN_AGE}", _BEFORE),
+            (rf"{_N} {_UNIT}(?:old )?(?:OP){_NOT_AN_AGE}", _AFTER),
+        ):
+            for operator, words in operators.items():
+                for column, match in self._take_with_column(form.replace("OP", words)):
+                    yield column, operator, match["n"]
+        for match in self._take(rf"(?:{_NEGATION}|!=) {_ARTICLE}(?P<value>V\d+)"):
+            column, value = self._mentions[match["value"]][0]
+            yield column, "!=", str(value)
+
+    def shifts(self) -> Iterator[tuple[str, float]]:
+        for column, match in self._take_with_column(
+            rf"{_N} {_UNIT}(?P<way>older|younger)",
+            rf"(?P<way>older|younger) by {_N}",
+            rf"{_N} {_WAY} {_UNIT}{_COLUMN}",
+            rf"{_N} {_UNIT}{_COLUMN} {_WAY}",
+            rf"{_COLUMN} {_IS}{_N} {_UNIT}{_WAY}",
+            rf"{_COLUMN} {_IS}(?:went |goes )?{_WAY} (?:by )?{_N}(?! %)",
+            rf"{_WAY} (?:\w+ )?{_COLUMN} by {_N}(?! %)",
+            rf"{_WAY} {_N} (?:to |from )?(?:the |his |her |their )?{_UNIT}{_COLUMN}",
+        ):
+            yield column, float(match["n"]) * (-1 if re.fullmatch(_DOWN, match["way"]) else 1)
+
+    def values(self) -> Iterator[tuple[str, str]]:
+        for match in self._take(r"V\d+"):
+            column, value = self._mentions[match[0]][0]
+            yield column, str(value)
+        for column, match in self._take_with_column(
+            rf"{_N} {_YEARS}(?: olds?)?(?! (?:of |in )?N\d)",
+            rf"{_COLUMN} (?:=|is|was|were|of|to) {_IS}{_N}(?! %)",
+            rf"(?<!N\d ){_N} {_UNIT}{_COLUMN}",
+            rf"{_COLUMN} {_IS}{_N}(?! %)",
+            rf"(?:(?:s?he|they|i|person|subject) (?:were|was|is|are|am|had been|turned)|s?hes|theyre"
+            rf"|make (?:him|her|them)) (?:only |just |an? )?{_N}{_NOT_AN_AGE}",
+        ):
+            yield column, match["n"]
+
+    def same(self) -> Iterator[str]:
+        listed = r"(?:(?:[NC]\d+|and|,|the|their|his|her|number|of|type|kind|level)(?: |$)){1,24}"
+        opening = r"same|identical|equal|matching|share|sharing|match(?:ed|es|ing)?(?: \w+)? (?:on|by)"
+        for match in re.finditer(rf"\b(?:{opening}) ({listed})", self._line):
+            for symbol in match[1].split():
+                yield from (mention.column for mention in self._mentions.get(symbol, ()))
+
+    def relative(self) -> Literal["larger", "smaller"] | None:
+        if _words(rf"{_LARGER}|more {_CROWD}(?<!similar)").search(self._line):
+            return "larger"
+        if _words(rf"{_SMALLER}|(?:fewer|less) {_CROWD}|more similar").search(self._line):
+            return "smaller"
+        return None
+
+
+def _words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
