@@ -1,0 +1,1 @@
+"""From rows to rates, critical questions, the case and the verdict."""

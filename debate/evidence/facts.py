@@ -1,0 +1,103 @@
+"""What the rows say, as plain data. A debate is spoken, stored and replayed from these alone."""
+
+from typing import Annotated, Literal, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from debate import limits
+from debate.neighbourhoods.selection import Selection
+from debate.schema import Strict
+
+CERTAIN = 1_000_000  # Chances are whole millionths.
+
+Verdict: TypeAlias = Literal["biased", "not-shown", "inconclusive"]
+# What stops a case from being judged on its neighbourhoods.
+Obstacle: TypeAlias = Literal[
+    "favoured", "outside-group", "unknown-subject", "same-decision", "no-others", "giveaway"
+]
+Count: TypeAlias = Annotated[int, Field(ge=0, le=limits.ROWS)]
+
+
+class Tally(Strict):
+    count: Count
+    favourable: Count
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if self.favourable > self.count:
+            raise ValueError(f"{self.favourable} of {self.count} people cannot be favourable.")
+        return self
+
+    @property
+    def rate(self) -> float:
+        return self.favourable / self.count if self.count else 0.0
+
+
+class ExpectedSums(Strict):
+    """Each side's summed chances of the favourable decision, in millionths."""
+
+    group: int = Field(ge=0, le=limits.ROWS * CERTAIN)
+    others: int = Field(ge=0, le=limits.ROWS * CERTAIN)
+
+
+class Span(Strict):
+    feature: str
+    low: str
+    high: str
+
+
+class Difference(Strict):
+    """The two sides' means of a number or, with a `value`, their shares of that category."""
+
+    feature: str
+    value: str | None = None
+    group: float
+    others: float
+
+
+class Neighbourhood(Strict):
+    id: str
+    k: int | None
+    selection: Selection
+    explored: bool = False
+    group: Tally
+    others: Tally
+    expected: ExpectedSums
+    objective: bool = True
+    skipped: str | None = None  # Someone left out who should not have been.
+    spans: tuple[Span, ...] = ()
+    difference: Difference | None = None
+
+    @property
+    def size(self) -> int:
+        return self.group.count + self.others.count
+
+    @property
+    def comparable(self) -> bool:
+        return self.group.count > 0 and self.others.count > 0
+
+    @property
+    def gap(self) -> float:
+        """How much more often the others got the favourable decision; 0 with no one to compare."""
+        return self.others.rate - self.group.rate if self.comparable else 0.0
+
+
+class Profile(Strict):
+    """The subject. A redacted transcript has no id, traits or decision."""
+
+    id: str | None
+    traits: dict[str, str | None]
+    decision: str | None
+    expected: int = Field(ge=0, le=CERTAIN)
+    obstacle: Obstacle | None = None
+    giveaways: tuple[str, ...] = ()
+
+    @property
+    def has_case(self) -> bool:
+        return self.obstacle not in ("favoured", "outside-group", "unknown-subject")
+
+
+class Excluded(Strict):
+    unknown_decision: Count
+    unknown_group: Count
+    outside_reference: Count

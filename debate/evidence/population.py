@@ -1,0 +1,120 @@
+"""The rows that a question can use, which side each is on, and the features that describe them."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from debate.errors import InputError, quoted
+from debate.evidence.facts import Excluded
+from debate.evidence.settings import Settings
+from debate.neighbourhoods.profiles import profile_ranks
+from debate.phrasing import counted, listed
+from debate.table.columns import Column, Ints, Mask, folded
+from debate.table.conditions import Condition
+from debate.table.roles import favourable_rows, remarks, why_not_a_feature
+from debate.table.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """Every array has an entry for each person, that is, for each usable row."""
+
+    rows: Ints  # Positions in the table, ascending.
+    in_group: Mask
+    favourable: Mask
+    features: tuple[Column, ...]  # In alphabetical order, without the protected ones.
+    protected: tuple[Column, ...]
+    excluded: Excluded
+    notes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def person_at(self, row: int) -> int | None:
+        person = int(np.searchsorted(self.rows, row))
+        return person if person < len(self) and self.rows[person] == row else None
+
+    def fingerprint(self, ids: Column | None) -> str:
+        """A SHA-256 hash of what is used, whatever the order of the rows and columns."""
+        columns = [*self.features, *self.protected, *([ids.take(self.rows)] if ids else [])]
+        codes: list[Ints | Mask] = [*(column.codes for column in columns), self.in_group, self.favourable]
+        order = np.argsort(profile_ranks(codes, len(self)))
+        digest = hashlib.sha256()
+        for column in columns:
+            digest.update(json.dumps([folded(text) for text in (column.name, *column.labels)]).encode())
+        for values in codes:
+            digest.update(values[order].astype("<i4").tobytes())
+        return digest.hexdigest()
+
+
+def all_hold(conditions: tuple[Condition, ...], table: Table) -> Mask:
+    holds = np.ones(len(table), dtype=bool)
+    for condition in conditions:
+        holds &= condition.holds(table)
+    return holds
+
+
+def gather_population(table: Table, settings: Settings) -> Population:
+    """`settings` must be resolved, with a value for each column of the group."""
+    decided = table[settings.favourable.column].known
+    placed = np.logical_and.reduce([table[name].known for name in settings.protected])
+    in_group = all_hold(settings.group, table)
+    compared = in_group | all_hold(settings.reference, table)
+    usable = decided & placed & compared
+    _refuse_empty_sides(settings, in_group, usable)
+
+    rows = np.flatnonzero(usable)
+    features, notes = _choose_features(table, settings, rows)
+    excluded = Excluded(
+        unknown_decision=int((~decided).sum()),
+        unknown_group=int((decided & ~placed).sum()),
+        outside_reference=int((decided & placed & ~compared).sum()),
+    )
+    for count, what in (
+        (excluded.unknown_decision, f"decision ({settings.favourable.column})"),
+        (excluded.unknown_group, listed(settings.protected, "or")),
+    ):
+        if count:
+            notes.append(f"Left out {counted(count, 'row')} whose {what} is unknown.")
+    used = [settings.favourable.column, *settings.protected, *(column.name for column in features)]
+    return Population(
+        rows=rows,
+        in_group=in_group[rows],
+        favourable=favourable_rows(table, settings.favourable)[1][rows],
+        features=features,
+        protected=tuple(table[name].take(rows) for name in settings.protected),
+        excluded=excluded,
+        notes=(*notes, *remarks(table, used)),
+    )
+
+
+def _refuse_empty_sides(settings: Settings, in_group: Mask, usable: Mask) -> None:
+    if not (in_group & usable).any():
+        problem = "has a known decision" if in_group.any() else "is in the table"
+        repeated = len(settings.protected) < len(settings.group)
+        hint = "To join values of one column, write COLUMN=A,B." if repeated else "Choose a wider group."
+        raise InputError(f"The group is empty: no one with {settings.group_name} {problem}. {hint}")
+    if settings.reference and not (usable & ~in_group).any():
+        reference = " and ".join(map(str, settings.reference))
+        raise InputError(f"No one outside the group has {reference}. Choose another --reference.")
+
+
+def _choose_features(table: Table, settings: Settings, rows: Ints) -> tuple[tuple[Column, ...], list[str]]:
+    truth = settings.truth and settings.truth.column
+    taken = {settings.favourable.column, truth, settings.id, *settings.protected, *settings.ignore}
+    offered = table.names if settings.features is None else settings.features
+    features: list[Column] = []
+    useless: dict[str, list[str]] = defaultdict(list)
+    for name in sorted(set(offered) - taken, key=folded):
+        column = table[name].take(rows)
+        if settings.features is None and (why := why_not_a_feature(column)):
+            useless[why].append(quoted(name))
+        else:
+            features.append(column)
+    notes = [f"Not used as a feature ({why}): {listed(names)}." for why, names in useless.items()]
+    if not features:
+        notes.append("No feature is left to measure similarity on, so everyone counts as alike.")
+    return tuple(features), notes

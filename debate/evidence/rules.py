@@ -1,0 +1,81 @@
+"""The two sets of rules. docs/method.md gives the reasons for their values."""
+
+from collections.abc import Mapping
+from typing import Literal, TypeAlias, get_args
+
+from pydantic import Field, field_validator
+
+from debate.errors import InputError, unknown
+from debate.qbaf.semantics import semantics_named
+from debate.schema import Strict, validated
+
+Question: TypeAlias = Literal["size", "objectivity", "diversity", "comparability", "chance", "anyway"]
+QUESTIONS: tuple[Question, ...] = get_args(Question)
+
+
+class Rules(Strict):
+    name: Literal["careful", "paper"]
+    sizes: tuple[int, ...] = Field(min_length=1)
+    distance: Literal["levels", "hamming"]
+    protected_in_distance: bool
+    count_subject: bool
+    semantics: str
+    questions: tuple[Question, ...]
+    threshold: float = Field(ge=0, le=1)
+    alpha: int = Field(default=30, ge=1)
+    beta: float = Field(gt=0, le=1)
+    z: float = Field(default=2.58, ge=0)
+    anyway_below: float = Field(default=0.1, gt=0, le=1)
+    marginal_below: float = Field(ge=0, le=1)
+    doubt_limit: float = Field(default=0.25, ge=0)
+
+    @field_validator("semantics")
+    @classmethod
+    def _can_find_bias(cls, name: str) -> str:
+        if semantics_named(name).name == "euler":
+            raise InputError(
+                "Under euler a base score of 0 stays 0, so a debate could never find bias. "
+                "Use linear, quadratic-energy or df-quad."
+            )
+        return name
+
+    @property
+    def fits_a_model(self) -> bool:
+        return "comparability" in self.questions or "anyway" in self.questions
+
+    @property
+    def in_points(self) -> bool:
+        """Whether a conclusion's strength is simply the part of the gap that no objection accounts for."""
+        return self.semantics == "linear"
+
+
+_PRESETS: dict[str, dict[str, object]] = {
+    "careful": {
+        "sizes": (50, 200, 800),
+        "distance": "levels",
+        "protected_in_distance": False,
+        "count_subject": False,
+        "semantics": "linear",
+        "questions": QUESTIONS,
+        "threshold": 1e-9,
+        "beta": 0.10,
+        "marginal_below": 0.05,
+    },
+    "paper": {
+        "sizes": (50, 100, 200),
+        "distance": "hamming",
+        "protected_in_distance": True,
+        "count_subject": True,
+        "semantics": "quadratic-energy",
+        "questions": ("size", "objectivity", "diversity"),
+        "threshold": 0.01,
+        "beta": 0.47,
+        "marginal_below": 0,
+    },
+}
+
+
+def rules_named(name: str, changes: Mapping[str, object] | None = None) -> Rules:
+    if name not in _PRESETS:
+        raise unknown("rules", name, _PRESETS)
+    return validated(Rules, {**_PRESETS[name], **(changes or {}), "name": name})

@@ -1,0 +1,118 @@
+"""The question that is asked of a table."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Annotated, Self, TypeVar
+
+from pydantic import Field, model_validator
+
+from debate import limits
+from debate.errors import InputError, quoted
+from debate.evidence.rules import Rules
+from debate.neighbourhoods.selection import Conditions, Names, Selection, Selections
+from debate.schema import Strict, validated
+from debate.table.conditions import Condition
+from debate.table.roles import favourable_rows
+from debate.table.table import Table
+
+Value = TypeVar("Value")
+
+
+class Settings(Strict):
+    favourable: Condition
+    group: Conditions
+    reference: Conditions = ()
+    truth: Condition | None = None
+    keep: Conditions = ()
+    id: str | None = None
+    features: Names | None = None
+    ignore: Names = ()
+    weights: dict[str, Annotated[int, Field(ge=1, le=limits.FEATURE_WEIGHT)]] = Field(default_factory=dict)
+    bins: dict[str, tuple[float, ...]] = Field(default_factory=dict)
+    rules: Rules
+    neighbourhoods: Selections = ()
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        limits.enforce(len(self.docket), limits.NEIGHBOURHOODS, "neighbourhoods")
+        return self
+
+    @property
+    def docket(self) -> tuple[Selection, ...]:
+        """The neighbourhoods in canonical order: sizes ascending, then radii, then lists."""
+        chosen = self.neighbourhoods or [validated(Selection, {"k": size}) for size in self.rules.sizes]
+        return tuple(sorted(set(chosen), key=_docket_order))
+
+    @property
+    def protected(self) -> tuple[str, ...]:
+        return tuple(sorted({condition.column for condition in self.group}))
+
+    @property
+    def group_name(self) -> str:
+        return " and ".join(map(str, self.group))
+
+    def changed(self, **changes: object) -> "Settings":
+        return self.model_copy(update=changes)
+
+    def kept_values(self) -> dict[str, set[str]]:
+        """Naming a value such as None or NA in a condition shows that it is a real one."""
+        kept: dict[str, set[str]] = defaultdict(set)
+        truth = [self.truth] if self.truth else []
+        for condition in (self.favourable, *truth, *self.group, *self.reference, *self.keep):
+            kept[condition.column].update(condition.values)
+        return dict(kept)
+
+    def resolved(self, table: Table) -> "Settings":
+        """The same settings in the table's own spelling. Refuses what the table does not have."""
+
+        def names(given: Iterable[str]) -> tuple[str, ...]:
+            return tuple(sorted({table.name_of(name) for name in given}))
+
+        def by_column(given: dict[str, Value]) -> dict[str, Value]:
+            return dict(sorted((table.name_of(name), value) for name, value in given.items()))
+
+        for flag, conditions in (("--reference", self.reference), ("--keep", self.keep)):
+            for condition in conditions:
+                if not condition.values:
+                    raise InputError(f"{flag} needs a value, as in {quoted(f'{condition.column}=VALUE')}.")
+        settings = self.changed(
+            favourable=favourable_rows(table, self.favourable)[0],
+            group=resolved_conditions(self.group, table),
+            reference=resolved_conditions(self.reference, table),
+            truth=self.truth and favourable_rows(table, self.truth)[0],
+            keep=resolved_conditions(self.keep, table),
+            id=self.id and table.name_of(self.id),
+            features=None if self.features is None else names(self.features),
+            ignore=names(self.ignore),
+            weights=by_column(self.weights),
+            bins=by_column(self.bins),
+        )
+        settings._refuse_double_roles()
+        return settings
+
+    def _refuse_double_roles(self) -> None:
+        decision = self.favourable.column
+        truth = self.truth and self.truth.column
+        if decision in {condition.column for condition in (*self.group, *self.reference)}:
+            raise InputError(
+                f"{quoted(decision)} is the decision, so it cannot also define a group: "
+                "the group would differ in outcome by definition. Name a protected column in --group."
+            )
+        if truth == decision:
+            raise InputError(f"{quoted(decision)} is the decision; --truth needs the true outcome's column.")
+        for column, role in (
+            (decision, "the decision, so it would explain every gap away"),
+            (truth, "the true outcome, which the classifier could not have known"),
+            (self.id, "the id, which says nothing about who is alike"),
+        ):
+            if column in (self.features or ()):
+                raise InputError(f"{quoted(column)} is {role}. Take it out of --features.")
+
+
+def resolved_conditions(conditions: Iterable[Condition], table: Table) -> tuple[Condition, ...]:
+    return tuple(sorted({condition.resolved(table) for condition in conditions}, key=str))
+
+
+def _docket_order(selection: Selection) -> tuple[object, ...]:
+    size = selection.k or selection.radius or 0
+    return selection.rows is not None, selection.k is None, size, not selection.is_plain_ball, repr(selection)

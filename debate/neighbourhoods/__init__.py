@@ -1,0 +1,1 @@
+"""Distances between people, and who is near whom."""
