@@ -1,26 +1,53 @@
 """One column of a table, held as its distinct values and a code for each row."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from itertools import compress
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+import pyarrow as pa
 
-from debate.errors import unknown
+from debate.errors import InputError, quoted, unknown
+from debate.phrasing import counted, listed
+from debate.table.cells import (
+    EXACT_INTEGERS,
+    Floats,
+    Ints,
+    Mask,
+    Origin,
+    distinct_texts,
+    folded,
+    matching,
+    without_point_zero,
+)
+from debate.table.dates import date_from, date_labels, read_dates
+from debate.table.numerals import mixed_units, number_from, number_labels, read_numbers
 
-Ints: TypeAlias = NDArray[np.signedinteger[Any]]
-Floats: TypeAlias = NDArray[np.float64]
-Mask: TypeAlias = NDArray[np.bool_]
+__all__ = ["MISSING", "Column", "Floats", "Ints", "Mask", "folded", "typed_column", "value_key"]
 
 MISSING = -1
 
+BLANKS = frozenset({"", "?"})
+MARKERS = frozenset(
+    {"na", "n/a", "n.a", "nan", "nat", "null", "none", "<na>", "\\n"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+)
+_TRUTH = {"false": "0", "true": "1"}
+_SAME_TRUTH = _TRUTH | {digit: word for word, digit in _TRUTH.items()}
+# Words among numbers are strays only when they are this rare, and the numbers too varied to be codes.
+_STRAY_SHARE = 0.1
+_VARIED = 8
+_EXAMPLES = 4
 
-def folded(text: str) -> str:
-    """The form in which names and values are compared: stray spaces and letter case do not count."""
-    return " ".join(text.split()).casefold()
+
+def value_key(text: str) -> str:
+    """What the spellings of one value share: `Yes`, `YES` and `yes.`, or `1` and `1.0`."""
+    key = folded(text)
+    return without_point_zero(key.removesuffix(".") or key)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +59,7 @@ class Column:
     labels: tuple[str, ...]
     codes: Ints  # For each row, its place in `labels`, or MISSING.
     numbers: Floats | None = None  # For each label, its number (a date's is in days). None for a category.
+    remarks: tuple[str, ...] = ()  # What the user should know about how it was read.
 
     @property
     def known(self) -> Mask:
@@ -64,37 +92,149 @@ class Column:
         )
 
     @cached_property
-    def _code_by_label(self) -> dict[str, int]:
-        return {folded(label): code for code, label in enumerate(self.labels)}
+    def _code_by_key(self) -> dict[str, int]:
+        return {value_key(label): code for code, label in enumerate(self.labels)}
+
+    def number_of(self, value: str) -> float:
+        """Where a value that a user typed lies on this column's scale, or NaN."""
+        key = value_key(value)
+        return date_from(key) if self.kind == "date" else number_from(_TRUTH.get(key, key))
 
     def find(self, value: str) -> int | None:
         """The code of a value as a user would type it, or None."""
-        code = self._code_by_label.get(folded(value))
-        if code is None and self.numbers is not None:
-            matches = np.flatnonzero(self.numbers == pd.to_numeric(value, errors="coerce"))
+        if self.numbers is not None:
+            matches = np.flatnonzero(self.numbers == self.number_of(value))
             return int(matches[0]) if len(matches) else None
-        return code
+        key = value_key(value)
+        return self._code_by_key.get(key if key in self._code_by_key else _SAME_TRUTH.get(key, key))
 
     def code_of(self, value: str) -> int:
         code = self.find(value)
-        if code is None:
-            raise unknown("value", value, self.labels, where=f"in column {self.name!r}")
-        return code
+        if code is not None:
+            return code
+        if value_key(value) in BLANKS:
+            raise InputError(f"A blank or '?' in {quoted(self.name)} is unknown, so it cannot be chosen.")
+        raise unknown("value", value, self.labels, where=f"in column {quoted(self.name)}")
 
 
-def typed_column(name: str, cells: "pd.Series[Any]", keep: Collection[str] = ()) -> Column:
+def typed_column(
+    name: str, cells: "pd.Series[Any]", keep: Collection[str] = (), origin: Origin | None = None
+) -> Column:
     """Decide what kind of column `cells` is. `keep` lists markers such as NA that are real values here."""
-    raw_codes, distinct = pd.factorize(cells)
-    texts = [" ".join(str(value).split()) for value in distinct]
-    blank = {"", "?", "na", "n/a", "nan", "null", "none"} - {folded(value) for value in keep}
-    present = [text for text in texts if folded(text) not in blank]
-    parsed = pd.to_numeric(pd.Series(present, dtype=object), errors="coerce").to_numpy(dtype=float)
-    if len(present) and not np.isnan(parsed).any():
-        numbers, places = np.unique(parsed, return_inverse=True)
-        code_of = dict(zip(present, places.tolist(), strict=True))
-        codes = np.array([*(code_of.get(text, MISSING) for text in texts), MISSING], dtype=np.int32)
-        return Column(name, "number", tuple(f"{n:.15g}" for n in numbers), codes[raw_codes], numbers)
-    spelling = {folded(text): text for text in sorted(present, reverse=True)}
+    if cells.dtype.kind in "iu" or cells.dtype == np.float64:
+        numbers = cells.to_numpy(dtype=np.float64, na_value=np.nan)
+        if cells.dtype.kind == "f" or not (np.abs(numbers) >= EXACT_INTEGERS).any():
+            return _ordered(name, "number", numbers)
+    places, texts = distinct_texts(name, cells)
+    counts = np.bincount(places, minlength=len(texts))
+    keys = [value_key(text) for text in texts]
+    kept = {value_key(value) for value in keep} - BLANKS
+    unknowns = (BLANKS | MARKERS) - kept
+    known = np.array([key not in unknowns for key in keys], dtype=bool)
+    marked = [place for place in np.flatnonzero(~known).tolist() if keys[place] in MARKERS]
+    remarks = _unknown_remark(name, [texts[place] for place in marked], counts[marked])
+
+    known_texts, known_keys = list(compress(texts, known)), list(compress(keys, known))
+    column = _typed_values(name, known_texts, known_keys, counts[known], kept, origin or Origin())
+    codes = np.full(len(texts), MISSING, dtype=np.int32)
+    codes[known] = column.codes
+    return replace(column, codes=codes[places], remarks=remarks + column.remarks)
+
+
+def _typed_values(
+    name: str, texts: list[str], keys: list[str], counts: Ints, kept: set[str], origin: Origin
+) -> Column:
+    """A column with one row for each distinct text. `counts` says how many cells have it."""
+    if all(key in _SAME_TRUTH for key in keys) and not _TRUTH.keys() >= set(keys):
+        keys = [_TRUTH.get(key, key) for key in keys]
+    # Keys will not do for numbers: they spell 1.000 as 1, and it may be a thousand.
+    spelled = pa.array(
+        [folded(text) if "." in text else key for text, key in zip(texts, keys, strict=True)],
+        pa.large_string(),
+    )
+    kind: Literal["number", "date"] = "number"
+    numbers = read_numbers(name, spelled, origin.decimal)
+    if not _mostly(numbers, counts):
+        kind, numbers = "date", read_dates(name, spelled, origin.date_order)
+    if not _mostly(numbers, counts):
+        return _category(name, texts, keys, counts)
+
+    words = np.isnan(numbers)
+    strays = list(compress(texts, words))
+    column = _ordered(name, kind, numbers)
+    if not strays:
+        return _with_spelling(column, spelled) or _category(name, texts, keys, counts)
+    stray_keys = set(compress(keys, words))
+    rare = counts[words].sum() <= _STRAY_SHARE * counts.sum()
+    if rare and len(column.labels) >= max(_VARIED, len(stray_keys)) and not stray_keys & kept:
+        remarks = _unknown_remark(name, strays, counts[words], among=f"{kind}s")
+        if spelt := _with_spelling(replace(column, remarks=remarks), spelled):
+            return spelt
+    remark = f"{name} is read as categories, not {kind}s, because it also holds {some_of(strays)}."
+    category = _category(name, texts, keys, counts)
+    return replace(category, remarks=(remark,)) if len(column.labels) > 1 else category
+
+
+def _mostly(numbers: Floats, counts: Ints) -> bool:
+    return bool(2 * counts[~np.isnan(numbers)].sum() > counts.sum())
+
+
+def _ordered(name: str, kind: Literal["number", "date"], cells: Floats) -> Column:
+    codes, numbers = pd.factorize(cells + 0.0, sort=True)  # Adding zero turns -0.0 into 0.0.
+    labels = number_labels(numbers) if kind == "number" else date_labels(numbers)
+    return Column(name, kind, tuple(labels), codes.astype(np.int32), numbers)
+
+
+def _with_spelling(column: Column, spelled: pa.Array) -> Column | None:
+    """The column with `007` labelled as such, or None if as numbers two codes would become one."""
+    if column.kind == "date":
+        return column
+    digits = matching(spelled, r"-?\d+")
+    if (digits & (np.abs(column.values()) >= EXACT_INTEGERS)).any() and digits[column.known].all():
+        return None
+    if matching(spelled, r"0\d+").any():
+        spellings = set(zip(column.codes[digits].tolist(), spelled.filter(digits).to_pylist(), strict=True))
+        if len(label_of := dict(spellings)) < len(spellings):
+            return None
+        return replace(column, labels=tuple(label_of.get(*pair) for pair in enumerate(column.labels)))
+    if examples := mixed_units(spelled.filter(column.known)):
+        remark = f"{column.name} mixes units, as in {some_of(examples)}; only the numbers are compared."
+        return replace(column, remarks=(*column.remarks, remark))
+    return column
+
+
+def _category(name: str, texts: list[str], keys: list[str], counts: Ints) -> Column:
+    """Each value is labelled with its commonest spelling, or the first alphabetically of those that tie."""
+    spelling = dict(zip(keys, texts, strict=True))
+    if len(spelling) < len(keys):
+        uses: Counter[tuple[str, str]] = Counter()
+        for key, text, count in zip(keys, texts, counts.tolist(), strict=True):
+            uses[key, text] += count
+        spelling = dict(sorted(uses, key=lambda pair: (-uses[pair], pair), reverse=True))
     code_of = {key: code for code, key in enumerate(sorted(spelling))}
-    codes = np.array([*(code_of.get(folded(text), MISSING) for text in texts), MISSING], dtype=np.int32)
-    return Column(name, "category", tuple(spelling[key] for key in code_of), codes[raw_codes])
+    labels = [without_point_zero(spelling[key]) for key in code_of]
+    if all(label.endswith(".") and label != "." for label in labels):  # They end lines, as in UCI's files.
+        labels = [label if label.endswith("..") else label[:-1] for label in labels]
+    return Column(name, "category", tuple(labels), np.array([code_of[key] for key in keys], dtype=np.int32))
+
+
+def _unknown_remark(name: str, texts: Sequence[str], counts: Ints, among: str = "") -> tuple[str, ...]:
+    if not texts:
+        return ()
+    cells = int(counts.sum())
+    verbs, them = (("reads", "counts"), "it") if cells == 1 else (("read", "count"), "them")
+    where = f" among {among}" if among else ""
+    flag = f"{name}={min(texts)}" if among else f"{name}={','.join(sorted(set(texts))[:_EXAMPLES])}"
+    advice = "read the column as categories" if among else f"keep {them}"
+    return (
+        f"{counted(cells, 'cell')} of {name} {verbs[0]} {some_of(texts, 'or')}{where} and {verbs[1]} as "
+        f"unknown; {advice} with --keep {quoted(flag)}.",
+    )
+
+
+def some_of(items: Collection[str] | Collection[int], conjunction: str = "and") -> str:
+    """The first few distinct texts or row numbers, and how many more there are."""
+    distinct = sorted(set(items))
+    shown = [quoted(item) if isinstance(item, str) else item for item in distinct[:_EXAMPLES]]
+    rest = [f"{len(distinct) - _EXAMPLES:,} more"] if len(distinct) > _EXAMPLES else []
+    return listed([*shown, *rest], conjunction)

@@ -1,5 +1,6 @@
 """Conditions on a column, such as `race=Asian,Other` or `score<=4`."""
 
+import math
 import operator
 import re
 from collections.abc import Iterable, Mapping
@@ -8,14 +9,23 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
+from debate import limits
 from debate.errors import InputError, quoted
 from debate.phrasing import listed
 from debate.schema import Strict
-from debate.table.columns import Mask
-from debate.table.table import Table
+from debate.table.cells import cell_text, folded
+from debate.table.columns import Column, Mask
+from debate.table.dates import date_labels
+from debate.table.table import Table, column_name
 
 _COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
-_OPERATOR = re.compile(r"<=|>=|!=|=|<|>")
+_ALIASES = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
+_OPERATOR = re.compile(r"<=|>=|!=|==|[=<>≤≥≠]")
+# As in CSV, a quote within quotes is doubled.
+_QUOTED = r"""\s*+(?P<quoted>"(?:[^"]|"")*+"|'(?:[^']|'')*+')\s*+"""
+_QUOTED_COLUMN = re.compile(rf"{_QUOTED}(?={_OPERATOR.pattern}|\Z)")
+_VALUE = re.compile(rf"(?:{_QUOTED}|[^,]*+)(?:,|\Z)")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,000)+")
 
 
 class Condition(Strict):
@@ -33,41 +43,109 @@ class Condition(Strict):
 
     def flag(self) -> str:
         """As typed on the command line: `race=Asian,Other`."""
-        return f"{self.column}{self.operator}{','.join(self.values)}" if self.values else self.column
+        plain = not (_OPERATOR.search(self.column) or self.column.startswith(("'", '"')))
+        column = self.column if plain and not self.column.endswith("!") else _in_quotes(self.column)
+        if not self.values:
+            return column
+        values = self.typed or ",".join(_as_typed(value) for value in self.values)
+        return f"{column}{self.operator}{' ' * values.startswith('=')}{values}"
 
     def resolved(self, table: Table) -> "Condition":
         """The same condition in the table's own spelling. Refuses a column or value that is not there."""
+        meant = self.as_meant(table)
+        if meant is not self:
+            return meant.resolved(table)
         column = table[self.column]
-        values = self.values
+        if not self.values:
+            return Condition(column=column.name)
         if self.operator in _COMPARISONS:
-            if not column.ordered:
-                raise InputError(f"{quoted(self)} needs numbers, but {quoted(column.name)} holds text.")
-        else:
-            if self.typed is not None and column.find(self.typed) is not None:
-                values = (self.typed,)
-            values = tuple(column.labels[code] for code in sorted({column.code_of(v) for v in values}))
-        return Condition(column=column.name, operator=self.operator, values=values)
+            return Condition(column=column.name, operator=self.operator, values=(self._cut_off(column),))
+        labels = tuple(column.labels[code] for code in self._codes(column))
+        # Quotes keep `a` and `b` from being read back as a value `a,b` that the column also has.
+        clash = len(labels) > 1 and _is_one_value(",".join(labels), labels, column)
+        typed = ",".join(map(_in_quotes, labels)) if clash else None
+        return Condition(column=column.name, operator=self.operator, values=labels, typed=typed)
 
     def holds(self, table: Table) -> Mask:
         """Which rows meet the condition. A row whose value is unknown never does."""
+        condition = self.resolved(table)
+        column = table[condition.column]
+        if condition.operator in _COMPARISONS and condition.values:
+            cut_off = column.number_of(condition.values[0])
+            return np.asarray(_COMPARISONS[condition.operator](column.values(), cut_off))
+        among = np.isin(column.codes, [column.code_of(value) for value in condition.values])
+        return among if condition.operator == "=" else column.known & ~among
+
+    def as_meant(self, table: Table) -> "Condition":
+        """Another reading that only the table can reveal, or the condition itself."""
+        if self.typed is not None and (longer := self._with_longer_name(table)):
+            return longer
+        if self.operator != "=" or len(self.values) != 1 or not _OPERATOR.match(value := self.values[0]):
+            return self
         column = table[self.column]
-        values = self.resolved(table).values
-        if self.operator in _COMPARISONS:
-            return np.asarray(_COMPARISONS[self.operator](column.values(), float(values[0])))
-        among = np.isin(column.codes, [column.code_of(value) for value in values])
-        return among if self.operator == "=" else column.known & ~among
+        if (
+            column.find(value) is not None
+            or value.startswith("=")
+            or not (column.ordered or value[0] in "!≠")
+        ):
+            return self
+        if self.typed is not None and re.match("[<>][^=]", value):
+            raise InputError(
+                f"{quoted(self.flag())} asks for the value {quoted(value)}, which does not occur. "
+                f"For a cut-off, write {quoted(f'{column.name}{value[0]}={value[1:]}')}."
+            )
+        return _split(column.name, value)
+
+    def _with_longer_name(self, table: Table) -> "Condition | None":
+        """The reading in which the first operator is part of a column's name, as in `age>40=yes`."""
+        typed = self.typed or ""
+        if self.column in table and (
+            not _OPERATOR.search(typed) or table[self.column].find(typed) is not None
+        ):
+            return None
+        names = {_squeezed(name): name for name in table.names if _OPERATOR.search(name)}
+        longest = max(map(len, names.values()), default=0)
+        for found in _OPERATOR.finditer(typed, 0, 2 * longest):
+            if name := names.get(_squeezed(self.column + self.operator + typed[: found.start()])):
+                return _split(name, typed[found.start() :])
+        name = names.get(_squeezed(self.column + self.operator + typed))
+        return None if name is None or self.column in table else Condition(column=name)
+
+    def _cut_off(self, column: Column) -> str:
+        if not column.ordered:
+            value = self.operator + self.values[0]
+            advice = (
+                f"For the value {quoted(value)}, write {quoted(f'{column.name}={value}')}."
+                if column.find(value) is not None
+                else f"Name its values, as in {quoted(f'{column.name}=' + ','.join(column.labels[:2]))}."
+            )
+            problem = f"{quoted(self)} needs numbers, but {quoted(column.name)} holds text."
+            raise InputError(" ".join([problem, *column.remarks, advice]))
+        number = column.number_of(",".join(self.values))
+        if math.isnan(number):
+            raise InputError(
+                f"The cut-off in {quoted(self.flag())} must be one {column.kind}, "
+                f"such as {column.labels[len(column.labels) // 2]}."
+            )
+        return date_labels(np.array([number]))[0] if column.kind == "date" else cell_text(number)
+
+    def _codes(self, column: Column) -> list[int]:
+        whole = self.typed is not None and _is_one_value(self.typed, self.values, column)
+        return sorted({column.code_of(value) for value in ([self.typed or ""] if whole else self.values)})
 
 
 def parse_condition(text: str) -> Condition:
     """The first operator splits, so `income=>50K` means the value `>50K`."""
-    found = _OPERATOR.search(text)
-    if found is None:
-        return Condition(column=text.strip())
-    typed = text[found.end() :].strip()
-    values = tuple(value.strip() for value in typed.split(","))
-    return Condition.model_validate(
-        {"column": text[: found.start()].strip(), "operator": found[0], "values": values, "typed": typed}
-    )
+    limits.enforce(len(text), limits.CELL_CHARACTERS, "characters in a condition")
+    if in_quotes := _QUOTED_COLUMN.match(text):
+        column, rest = _unquoted(in_quotes["quoted"]), text[in_quotes.end() :]
+    else:
+        found = _OPERATOR.search(text)
+        start = found.start() if found else len(text)
+        column, rest = text[:start].strip(), text[start:]
+    if not column.strip():
+        raise InputError(f"{quoted(text)} names no column. Write COLUMN=VALUE.")
+    return _split(column, rest) if rest else Condition(column=column)
 
 
 def conditions_from(given: Any) -> tuple[Condition, ...]:
@@ -79,12 +157,61 @@ def conditions_from(given: Any) -> tuple[Condition, ...]:
     if isinstance(given, str):
         return (parse_condition(given),)
     if isinstance(given, Mapping):
-        return tuple(Condition(column=str(name), values=_values(value)) for name, value in given.items())
+        return tuple(_from_pair(column_name(name), value) for name, value in given.items())
     if isinstance(given, list | tuple):
         return tuple(condition for item in given for condition in conditions_from(item))
     raise InputError(f"{quoted(given)} is not a condition. Write 'COLUMN=VALUE' or {{'COLUMN': VALUE}}.")
 
 
-def _values(given: Any) -> tuple[str, ...]:
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    return tuple(str(value) for value in (given if several else [given]))
+def _from_pair(column: str, given: Any) -> Condition:
+    if given is None:
+        return Condition(column=column)
+    several = isinstance(given, Iterable) and not isinstance(given, str | bytes)
+    values = tuple(cell_text(value) for value in (given if several else [given]))
+    if isinstance(given, Mapping) or not values or not all(value.strip() for value in values):
+        raise InputError(f"The condition on {quoted(column)} needs a value, or a list of values.")
+    return Condition(column=column, values=values)
+
+
+def _split(column: str, rest: str) -> Condition:
+    """The condition on `column` whose operator and values are `rest`."""
+    found = _OPERATOR.match(rest)
+    assert found is not None
+    typed = rest[found.end() :].strip()
+    pieces = (
+        _unquoted(piece["quoted"]) if piece["quoted"] else piece[0].removesuffix(",").strip()
+        for piece in _VALUE.finditer(typed)
+    )
+    values = tuple(piece for piece in pieces if piece.strip())
+    if not values:
+        raise InputError(
+            f"{quoted(column + rest)} has no value after {found[0]}. Write COLUMN{found[0]}VALUE."
+        )
+    return Condition.model_validate(
+        {"column": column, "operator": _ALIASES.get(found[0], found[0]), "values": values, "typed": typed}
+    )
+
+
+def _is_one_value(typed: str, values: Iterable[str], column: Column) -> bool:
+    """Whether text with commas names one value. Among numbers `1,2` is a list if both occur."""
+    if column.find(typed) is None:
+        return False
+    if column.ordered:
+        return bool(_THOUSANDS.fullmatch(typed)) or any(column.find(value) is None for value in values)
+    return True
+
+
+def _as_typed(value: str) -> str:
+    return _in_quotes(value) if "," in value or value.startswith(("'", '"')) else value
+
+
+def _in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].replace(text[0] * 2, text[0])
+
+
+def _squeezed(name: str) -> str:
+    return _OPERATOR.sub(lambda found: _ALIASES.get(found[0], found[0]), folded(name).replace(" ", ""))

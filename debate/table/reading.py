@@ -1,25 +1,126 @@
 """From a file to a DataFrame whose cells are spelled as the file spells them."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
+from pydantic import Field, field_validator
 
-from debate.errors import InputError
+from debate.errors import InputError, quoted, unknown
 from debate.schema import Strict
+from debate.table import formats
+from debate.table.cells import Origin
+from debate.table.content import OLD_EXCEL, PARQUET, SPARE_LINES, ZIP, as_utf8, count_lines, read_content
+from debate.table.rows import frame_from_rows
+
+_JSON = re.compile(rb'\s*+(\[\s*+)?\{\s*+"')
 
 
 class ReadOptions(Strict):
     """What a file cannot say about itself. Each is also a flag, a scenario key and an argument of Study."""
 
-    columns: Sequence[str] | None = None
-    sheet: str | None = None
-    encoding: str | None = None
+    columns: Sequence[str] | None = Field(
+        default=None, description="The column names of a file with no header."
+    )
+    sheet: str | None = Field(default=None, description="The sheet of a workbook, by name or number from 1.")
+    encoding: str | None = Field(
+        default=None, description="The text encoding, such as cp1251, if not UTF-8, UTF-16 or Windows-1252."
+    )
+    delimiter: str | None = Field(
+        default=None,
+        description="What separates cells, if not a comma, semicolon, tab or bar: such as space.",
+    )
+    header_row: int | None = Field(
+        default=None, ge=1, description="The line with the column names, from 1, if it is not found."
+    )
+    decimal: str | None = Field(
+        default=None, description="The decimal mark, '.' or ',', if 1.234 is unclear."
+    )
+    date_order: str | None = Field(
+        default=None, description="dmy or mdy, if dates such as 01/02/2024 do not show which."
+    )
+
+    @field_validator("columns", mode="before")
+    @classmethod
+    def _split_names(cls, given: object) -> object:
+        return given.split(",") if isinstance(given, str) else given
+
+    @field_validator("sheet", mode="before")
+    @classmethod
+    def _number_as_text(cls, given: object) -> object:
+        return str(given) if isinstance(given, int) else given
+
+    @field_validator("delimiter")
+    @classmethod
+    def _one_character(cls, given: str | None) -> str | None:
+        character = {"tab": "\t", "\\t": "\t", "space": " "}.get(given or "", given)
+        if character is not None and (len(character) != 1 or character in '"\r\n\0'):
+            raise InputError(f"The delimiter must be one character, 'tab' or 'space', not {quoted(given)}.")
+        return character
+
+    @field_validator("decimal")
+    @classmethod
+    def _point_or_comma(cls, given: str | None) -> str | None:
+        if given not in (None, ".", ","):
+            raise unknown("decimal mark", given, (".", ","))
+        return given
+
+    @field_validator("date_order")
+    @classmethod
+    def _day_or_month_first(cls, given: str | None) -> str | None:
+        if given is not None and given.lower() not in ("dmy", "mdy"):
+            raise InputError(f"The date order must be 'dmy' or 'mdy', not {quoted(given)}.")
+        return given and given.lower()
 
 
 def read_frame(path: Path, options: ReadOptions) -> pd.DataFrame:
-    """Read a table. The path `-` is standard input."""
+    """Read a table, whose format its content tells. The path `-` is standard input."""
+    name = "standard input" if str(path) == "-" else path
     try:
-        return pd.read_csv(path, dtype=str, keep_default_na=False, names=options.columns)
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {error}") from error
+        frame, origin = _parsed(read_content(path), options)
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}.") from error
+    except RecursionError as error:
+        raise InputError(f"Cannot read {name}. Its JSON is nested too deeply.") from error
+    except InputError as error:
+        raise InputError(f"Cannot read {name}. {error}") from error
+    return replace(origin, date_order=options.date_order).attached(frame)
+
+
+def with_options(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
+    """A user's own frame, with the options that say how its text is typed. The others are refused."""
+    _refuse(options, "a DataFrame", "columns", "sheet", "encoding", "delimiter", "header_row")
+    origin = Origin.of(frame)
+    decimal, date_order = options.decimal or origin.decimal, options.date_order or origin.date_order
+    return replace(origin, decimal=decimal, date_order=date_order).attached(frame)
+
+
+def _parsed(content: bytes, options: ReadOptions) -> tuple[pd.DataFrame, Origin]:
+    names, header_row = options.columns or None, options.header_row
+    if content.startswith(PARQUET):
+        _refuse(options, "Parquet", "columns", "sheet", "header_row")
+        return formats.parquet_frame(content), Origin(options.decimal or ".")
+    if content.startswith((ZIP, OLD_EXCEL)):
+        rows, count = formats.sheet_rows(content, options.sheet)
+        frame, skipped = frame_from_rows(rows, count, names=names, header_row=header_row)
+        return frame, Origin(options.decimal or ".", as_text=True, remarks=tuple(skipped))
+    content, remarks = as_utf8(content, options.encoding)
+    if _JSON.match(content):
+        _refuse(options, "JSON", "columns", "sheet", "header_row")
+        return formats.json_frame(content), Origin(
+            options.decimal or ".", as_text=True, remarks=tuple(remarks)
+        )
+    _refuse(options, "a text file", "sheet")
+    delimiter = options.delimiter or formats.delimiter_of(content)
+    rows, count = formats.delimited_rows(content, delimiter), count_lines(content) - SPARE_LINES
+    frame, skipped = frame_from_rows(rows, count, names=names, header_row=header_row)
+    decimal = options.decimal or formats.decimal_mark(frame, delimiter)
+    return frame, Origin(decimal, as_text=True, remarks=(*remarks, *skipped))
+
+
+def _refuse(options: ReadOptions, source: str, *keys: str) -> None:
+    for key in keys:
+        if getattr(options, key):
+            raise InputError(f"--{key.replace('_', '-')} does not apply to {source}. Leave it out.")

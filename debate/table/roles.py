@@ -1,11 +1,27 @@
 """Which columns can serve as features, as the decision and as ids."""
 
+import re
+from difflib import SequenceMatcher
+from functools import cached_property
+
 import numpy as np
 
 from debate.errors import InputError, quoted, unknown
-from debate.table.columns import Column, Ints, Mask, folded
+from debate.phrasing import printable
+from debate.table.cells import cell_text, folded, tidied, without_point_zero
+from debate.table.columns import BLANKS, Column, Ints, Mask, some_of, value_key
 from debate.table.conditions import Condition
 from debate.table.table import Table
+
+_TINY = 20  # Among so few values, all being different is no sign of an identifier.
+_LONG_RUN = 200  # No measurement takes so many consecutive values once each.
+_SENTENCE_WORDS = 4
+_MOST_DECISIONS = 20
+_ID_NAME = re.compile(
+    r"(.* )?(id|uid|uuid|guid|ssn|identifier|key|no|nr|num|number)|id .*|"
+    r"(user|case|person|customer|client|row|record|member|patient|employee|emp|applicant|loan|account)id|"
+    r"index|idx|row|level 0|unnamed \d+|index level \d+"
+)
 
 
 def why_not_a_feature(column: Column) -> str | None:
@@ -14,43 +30,150 @@ def why_not_a_feature(column: Column) -> str | None:
         return "empty"
     if len(column.labels) == 1 and column.known.all():
         return "constant"
-    if not column.ordered and len(column.labels) == len(column.codes) > 20:
-        return "an identifier"
-    return None
+    known, distinct = int(column.known.sum()), len(column.labels)
+    if known <= _TINY or 2 * distinct < known or column.kind == "date":
+        return None
+    if column.numbers is None:
+        if sum(label.count(" ") + 1 for label in column.labels) >= _SENTENCE_WORDS * distinct:
+            return "free text" if distinct > _TINY else None
+        identifies = distinct >= 0.9 * known
+    elif _all_whole(column):
+        first, last = column.numbers[0], column.numbers[-1]
+        consecutive = distinct == known and last - first < 1.05 * known
+        identifies = consecutive and (first in (0, 1) or known >= _LONG_RUN)
+    else:
+        return None
+    return "an identifier" if identifies or _is_named_as_id(column.name) else None
+
+
+def _all_whole(column: Column) -> bool:
+    return bool(np.all(column.numbers == np.floor(column.numbers))) if column.numbers is not None else False
+
+
+def _is_named_as_id(name: str) -> bool:
+    words = re.findall(r"[^\W_]+", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+    return bool(_ID_NAME.fullmatch(" ".join(words)))
 
 
 def favourable_rows(table: Table, favourable: Condition) -> tuple[Condition, Mask]:
     """The condition in the table's spelling, and who got that decision."""
-    return favourable.resolved(table), favourable.holds(table)
+    condition = favourable.as_meant(table)
+    column = table[condition.column]
+    if not column.labels:
+        raise InputError(f"The decision column {quoted(column.name)} holds no known decision.")
+    if condition.operator in ("=", "!="):
+        if _holds_scores(column, condition):
+            middle = column.labels[len(column.labels) // 2]
+            high, low = (quoted(f"{column.name}{sign}{middle}") for sign in (">=", "<="))
+            raise InputError(
+                f"{quoted(column.name)} holds scores from {column.labels[0]} to {column.labels[-1]}, not "
+                f"decisions. Give a cut-off with its direction: --favourable {high} if high is good, "
+                f"or {low} if low is."
+            )
+        if not condition.values:
+            raise InputError(
+                f"Say which value of {quoted(column.name)} is the favourable one, as in --favourable "
+                f"{quoted(f'{column.name}=VALUE')}. It holds {some_of(column.labels)}."
+            )
+        if len(column.labels) == 1:
+            return _with_one_decision(column, condition)
+    return condition.resolved(table), condition.holds(table)
+
+
+def _holds_scores(column: Column, condition: Condition) -> bool:
+    """Whether naming values makes no sense. A short scale, such as 1 to 10, may have its values listed."""
+    if not column.ordered or len(column.labels) <= 2:
+        return False
+    if not condition.values:
+        return len(column.labels) > 3
+    if column.kind == "number" and any(np.isnan(column.number_of(value)) for value in condition.values):
+        return len(column.labels) > 3
+    return len(column.labels) > (_MOST_DECISIONS if _all_whole(column) else 3)
+
+
+def _with_one_decision(column: Column, condition: Condition) -> tuple[Condition, Mask]:
+    """When everyone was refused, the favourable value does not occur, and that is no mistake."""
+    (only,) = column.labels
+    if condition.typed is not None and column.find(condition.typed) is not None:
+        values = [only]
+    else:
+        values = [tidied(value) if column.find(value) is None else only for value in condition.values]
+    for value in values:
+        if value != only and (value_key(value) in BLANKS or _is_typo(value_key(value), value_key(only))):
+            column.code_of(value)
+    holds = column.known & ((only in values) == (condition.operator == "="))
+    return Condition(
+        column=column.name, operator=condition.operator, values=tuple(dict.fromkeys(values))
+    ), holds
+
+
+def _is_typo(given: str, meant: str) -> bool:
+    """A slip of a letter or two. Opposites such as `ineligible` and `<=50K` differ in other ways."""
+    same_signs = re.sub(r"[^\W\d]", "", given) == re.sub(r"[^\W\d]", "", meant)
+    if not same_signs or abs(len(given) - len(meant)) > 1:
+        return False
+    shared = sum(block.size for block in SequenceMatcher(None, given, meant).get_matching_blocks())
+    return shared >= max(2, len(given) - 1, len(meant) - 1)
 
 
 class Ids:
-    """What people are called: their value in the id column or, without one, their row number from 1."""
+    """What people are called: their value in the id column or, without one, their row number from 1.
+
+    An id is never read as a number or a date, so it keeps its spelling and `007` is not `7`.
+    """
 
     def __init__(self, table: Table, column: str | None) -> None:
         self._rows = len(table)
-        self._column = None if column is None else table[column]
+        self._name = None if column is None else table.name_of(column)
+        self._places, texts = (np.empty(0, dtype=np.intp), []) if column is None else table.texts(column)
+        self._texts = ["" if text in BLANKS else without_point_zero(text) for text in texts]
 
     def of(self, rows: Ints) -> list[str]:
-        if self._column is None:
+        if self._name is None:
             return [str(row + 1) for row in rows.tolist()]
-        return [self._column.label(row) or f"row {row + 1}" for row in rows.tolist()]
+        places = self._places[rows].tolist()
+        return [
+            self._texts[place] or f"row {row + 1}" for row, place in zip(rows.tolist(), places, strict=True)
+        ]
 
     def row(self, given: str) -> int:
-        """The position, from 0, of the one person with this id."""
-        if self._column is None:
-            if not (given.isdecimal() and 1 <= int(given) <= self._rows):
-                raise InputError(
-                    f"Unknown subject {quoted(given)}. Give a row number from 1 to {self._rows:,}, "
-                    "or name the id column with --id."
-                )
-            return int(given) - 1
-        code = self._column.find(folded(given))
-        if code is None:
-            raise unknown("subject", given, self._column.labels)
-        return int(np.flatnonzero(self._column.codes == code)[0])
+        """The position, from 0, of the one person with this id. `row 12` names a row whatever its id."""
+        wanted = without_point_zero(tidied(cell_text(given)))
+        rows = self._rows_called(wanted)
+        if len(rows) == 1:
+            return int(rows[0])
+        if len(rows):
+            raise InputError(
+                f"The id {quoted(given)} is ambiguous: it is in rows {some_of((rows + 1).tolist())} "
+                f"of {quoted(self._name)}. Choose one with --subject 'row {rows[0] + 1}'."
+            )
+        number = re.fullmatch(r"(row ?)?([0-9]{1,18})", folded(wanted))
+        if number and (number[1] or self._name is None) and 1 <= int(number[2]) <= self._rows:
+            return int(number[2]) - 1
+        if self._name is None:
+            raise InputError(
+                f"Unknown subject {quoted(given)}. Give a row number from 1 to {self._rows:,}, "
+                "or name the id column with --id."
+            )
+        ids = sorted(filter(None, self._texts))
+        padded = [text for text in ids if text.lstrip("0") == wanted.lstrip("0")]
+        raise unknown("subject", given, padded or ids, where=f"in column {quoted(self._name)}")
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [folded(text) for text in self._texts]
+
+    def _rows_called(self, wanted: str) -> Ints:
+        """Letter case counts only where it tells two ids apart."""
+        places = [place for place, text in enumerate(self._texts) if text == wanted]
+        if not places:
+            key = folded(wanted)
+            places = [place for place, other in enumerate(self._keys) if other == key]
+        return np.flatnonzero(np.isin(self._places, places if wanted else []))
 
 
 def remarks(table: Table, columns: list[str]) -> list[str]:
-    """Notes on how these columns were read that the user should see."""
-    return []
+    """Notes on how the file and these columns were read that the user should see."""
+    names = dict.fromkeys(table.name_of(column) for column in columns)
+    notes = [*table.origin.remarks, *(remark for name in names for remark in table[name].remarks)]
+    return [printable(note) for note in notes]

@@ -1,61 +1,229 @@
 """A table with one row a person."""
 
+import math
 from collections.abc import Collection, Mapping
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from debate.errors import unknown
-from debate.table.columns import Column, folded, typed_column
+from debate import limits
+from debate.errors import InputError, quoted, unknown
+from debate.phrasing import counted, listed
+from debate.table.cells import Ints, Origin, cell_text, distinct_texts, folded, tidied
+from debate.table.columns import BLANKS, MARKERS, Column, typed_column, value_key
+from debate.table.dates import date_labels
+
+
+def enforce_size(rows: int, columns: int) -> None:
+    limits.enforce(rows, limits.ROWS, "rows")
+    limits.enforce(columns, limits.COLUMNS, "columns")
+    limits.enforce(rows * columns, limits.CELLS, "cells")
 
 
 class Table:
-    """Columns are typed when first asked for, so one that is ignored is never looked at."""
+    """Columns are typed when first asked for, so one that is ignored is never looked at.
+
+    `names` holds each name once. Columns that share one are refused when asked for, unless they agree.
+    """
 
     def __init__(self, frame: pd.DataFrame, *, keep: Mapping[str, Collection[str]] | None = None) -> None:
         """`keep` names, for a column, the markers such as NA or None that are real values in it."""
+        enforce_size(*frame.shape)
+        if frame.empty:
+            raise InputError(f"The table has no {'rows' if len(frame.columns) else 'columns'}.")
         self.frame = frame
-        self._keep = {folded(name): values for name, values in (keep or {}).items()}
-        self.names = tuple(" ".join(str(name).split()) for name in frame.columns)
+        self.origin = Origin.of(frame)
+        self._keep: dict[str, list[str]] = {}
+        for name, values in (keep or {}).items():
+            self._keep.setdefault(folded(name), []).extend([values] if isinstance(values, str) else values)
+        self._spellings = [column_name(label) or unnamed(place) for place, label in enumerate(frame.columns)]
+        self._places: dict[str, list[int]] = {}
+        for place, name in enumerate(self._spellings):
+            self._places.setdefault(folded(name), []).append(place)
+        self._names = {key: min(self._spellings[p] for p in places) for key, places in self._places.items()}
+        self.names = tuple(self._names.values())
         self._typed: dict[str, Column] = {}
 
     def __len__(self) -> int:
         return len(self.frame)
 
+    def __contains__(self, given: str) -> bool:
+        return folded(given) in self._names
+
     def name_of(self, given: str) -> str:
         """The table's own spelling of a column's name."""
-        for name in self.names:
-            if folded(name) == folded(given):
-                return name
-        raise unknown("column", given, self.names)
+        name = self._names.get(folded(column_name(given)))
+        if name is None:
+            raise unknown("column", given, self.names)
+        return name
 
     def __getitem__(self, given: str) -> Column:
         name = self.name_of(given)
         if name not in self._typed:
-            cells = self.frame.iloc[:, self.names.index(name)]
-            self._typed[name] = typed_column(name, cells, self._keep.get(folded(name), ()))
+            keep = self._keep.get(folded(name), ())
+            self._typed[name] = typed_column(name, self._cells(name), keep, self.origin)
         return self._typed[name]
+
+    def texts(self, given: str) -> tuple[Ints, list[str]]:
+        """A column as it is spelled, untyped: each row's place in a list of texts."""
+        name = self.name_of(given)
+        return distinct_texts(name, self._cells(name))
+
+    def _cells(self, name: str) -> "pd.Series[Any]":
+        places = self._places[folded(name)]
+        first, *others = (self.frame.iloc[:, place] for place in places)
+        if not all(first.equals(other) for other in others):
+            raise InputError(
+                f"Columns {listed(place + 1 for place in places)} share the name {quoted(name)} but differ. "
+                "Rename all but one, or leave them out with --ignore."
+            )
+        return first
 
     def with_column(self, name: str, cells: Any) -> "Table":
         """A copy with one more column, or with new cells in the column of that name. Cells go by position."""
-        frame = self.frame.set_axis(list(self.names), axis=1)
-        frame[name] = pd.Series(cells).array
-        return Table(frame, keep=self._keep)
+        frame = self.frame.copy(deep=False)
+        column = pd.Series(cells).set_axis(frame.index)
+        for place in self._places.get(folded(name), ()):
+            frame.isetitem(place, column)  # type: ignore[arg-type]
+        if name not in self:
+            frame.insert(len(frame.columns), name, column)
+        table = Table(frame, keep=self._keep)
+        table._typed = {key: typed for key, typed in self._typed.items() if folded(key) != folded(name)}
+        return table
 
     def with_cell(self, row: int, column: str, value: str) -> "Table":
         """A copy with one value changed, given as a user would type it."""
-        name = self.name_of(column)
-        cells = self.frame.iloc[:, self.names.index(name)].astype(object)
-        cells.iloc[row] = value
-        return self.with_column(name, cells)
+        typed = self[column]
+        cells = self._cells(typed.name).reset_index(drop=True)
+        code = typed.find(value)
+        if code is not None:
+            # Of the user's spellings of this value, the one that a model saw most often.
+            alike = cells[typed.codes == code]
+            places, texts = distinct_texts(typed.name, alike)
+            counts = np.bincount(places)
+            commonest = min(range(len(texts)), key=lambda place: (-counts[place], texts[place]))
+            cell = alike.iloc[int(np.argmax(places == commonest))]
+        elif value_key(value) in BLANKS | MARKERS:
+            cell = None
+        else:
+            cell = self._new_cell(typed, cells, value)
+        return self.with_column(typed.name, _replaced(cells, row, cell))
+
+    def _new_cell(self, column: Column, cells: "pd.Series[Any]", value: str) -> object:
+        """A value that no row has yet, in the type of the cells around it."""
+        example = cells.iloc[int(np.argmax(column.known))]
+        if isinstance(example, bool | np.bool_):
+            number = column.number_of(value)
+            return bool(number) if number in (0, 1) else column.code_of(value)
+        if not column.ordered:
+            return tidied(value)
+        number = column.number_of(value)
+        if math.isnan(number):
+            raise InputError(f"{quoted(column.name)} holds {column.kind}s, and {quoted(value)} is not one.")
+        if column.kind == "date":
+            label = date_labels(np.array([number]))[0]
+            if isinstance(example, str):
+                return label
+            zone = getattr(example, "tzinfo", None)
+            moment = pd.Timestamp(label, tz="UTC").tz_convert(zone)
+            return moment if hasattr(example, "hour") else moment.date()
+        if not isinstance(example, str):
+            return int(number) if number.is_integer() and abs(number) < 2**63 else number
+        if self.origin.as_text and math.isfinite(number) and not number.is_integer():
+            # No decimal mark, since the file's may be a comma.
+            sign, digits, exponent = Decimal(repr(number)).as_tuple()
+            return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
+        return cell_text(number)
 
     def model_input(self) -> pd.DataFrame:
-        """The rows as a model expects them: numbers as numbers, and unknown values as NaN."""
-        return pd.DataFrame(
-            {
-                name: column.values()
-                if (column := self[name]).kind == "number"
-                else pd.Categorical.from_codes(column.codes, pd.Index(column.labels)).astype(object)
-                for name in self.names
-            }
+        """The rows as a model expects them: a user's own frame as it is, and a file's text typed."""
+        if not self.origin.as_text:
+            own = self.frame.copy(deep=False)
+            own.attrs = {key: value for key, value in own.attrs.items() if not isinstance(value, Origin)}
+            return own
+        columns = {}
+        for name in self.names:
+            try:
+                columns[name] = _plain_values(self[name])
+            except InputError:  # The model may not use this column. Whoever asks for it by name is told.
+                columns[name] = self.frame.iloc[:, self._places[folded(name)][0]].to_numpy(dtype=object)
+        return pd.DataFrame(columns)
+
+
+def column_name(label: object) -> str:
+    """A frame's column label as text. The levels of a MultiIndex are joined by spaces."""
+    return tidied(" ".join(map(cell_text, label)) if isinstance(label, tuple) else cell_text(label))
+
+
+def unnamed(place: int) -> str:
+    """What pandas calls a column without a name, so that a file and its DataFrame agree."""
+    return f"Unnamed: {place}"
+
+
+def aligned(table: Table, decisions: Any) -> "pd.Series[Any]":
+    """One decision for each row, in the table's order. A Series goes by its index, the rest by position."""
+    if isinstance(decisions, pd.DataFrame) and decisions.shape[1] == 1:
+        decisions = decisions.iloc[:, 0]
+    if isinstance(decisions, str | bytes | Mapping | set | frozenset) or not hasattr(decisions, "__len__"):
+        raise InputError(f"Decisions must be a Series, an array or a list, not {type(decisions).__name__}.")
+    if not isinstance(decisions, pd.Series | pd.Index | pd.api.extensions.ExtensionArray):
+        decisions = np.asarray(decisions, dtype=object if isinstance(decisions, list | tuple) else None)
+        if not decisions.ndim or decisions.shape[1:] not in ((), (1,)):
+            raise InputError(
+                f"Decisions must be one value a row, but their shape is {decisions.shape}. "
+                "Pass one column, such as predict_proba(rows)[:, 1]."
+            )
+        decisions = decisions.reshape(-1)
+    if len(decisions) != len(table):
+        raise InputError(
+            f"The table has {counted(len(table), 'row')} but {counted(len(decisions), 'decision')}. "
+            "Give one decision for each row."
         )
+    index = table.frame.index
+    if not isinstance(decisions, pd.Series):
+        return pd.Series(decisions, index=index).infer_objects()
+    if decisions.index.equals(index):
+        return decisions
+    advice = "Pass decisions.to_numpy() if they are in the table's order"
+    if not (index.is_unique and decisions.index.is_unique and index.isin(decisions.index).all()):
+        raise InputError(f"The decisions' index does not match the table's one to one. {advice}.")
+    # pd.Series(model.predict(shuffled)) is numbered from 0 too, and its index says nothing about the rows.
+    if decisions.index.equals(pd.RangeIndex(len(table))):
+        raise InputError(
+            "The decisions are numbered from 0 but the table's index is in another order. "
+            f"{advice}, or decisions.loc[frame.index] if the index names their rows."
+        )
+    return decisions.reindex(index)
+
+
+def _replaced(cells: "pd.Series[Any]", row: int, cell: Any) -> "pd.Series[Any]":
+    """The cells with one changed, in their own dtype if it can hold the new one."""
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        if cell is not None and cell not in cells.cat.categories:
+            cells = cells.cat.add_categories([cell])
+        return cells.mask(cells.index == row, cell)
+    values = cells.to_numpy(dtype=object, copy=True)
+    values[row] = np.nan if cell is None and cells.dtype.kind in "iufO" else cell
+    changed = pd.Series(values, dtype=object)
+    with suppress(ValueError, TypeError, OverflowError):
+        cast = changed.astype(cells.dtype)
+        if cells.dtype.kind not in "iub" or cell_text(cast.iloc[row]) == cell_text(cell):
+            return cast
+    return changed.mask(changed.isna()).infer_objects()
+
+
+def _plain_values(column: Column) -> Any:
+    """The values that pandas would read from a clean file."""
+    complete = column.known.all()
+    if column.kind == "number":
+        values = column.values()
+        whole = complete and all(label.lstrip("-").isdigit() for label in column.labels)
+        return values.astype(np.int64) if whole else values
+    keys = [folded(label) for label in column.labels[:3]]
+    truths = set(keys) <= {"false", "true"}
+    labels = [key == "true" for key in keys] if truths else column.labels
+    values = np.array([*labels, np.nan], dtype=object)[column.codes]
+    return values.astype(bool) if truths and complete else values

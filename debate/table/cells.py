@@ -1,0 +1,109 @@
+"""Cells as text, so that a value means the same whichever file or dtype it came in."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from debate import limits
+from debate.errors import quoted
+
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+EXACT_INTEGERS = 2**53  # Past this, two whole numbers can share one float.
+
+_INVISIBLE = re.compile("[\x00\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_WHOLE_WITH_POINT = re.compile(r"(-?\d+)\.0+")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What is known about where a frame came from. It travels in `frame.attrs`."""
+
+    decimal: str | None = "."  # The decimal mark of a column that does not show its own. None: ask.
+    date_order: str | None = None
+    as_text: bool = False  # Whether the reader, not the user, made the cells text.
+    remarks: tuple[str, ...] = ()
+
+    @staticmethod
+    def of(frame: pd.DataFrame) -> "Origin":
+        origin = frame.attrs.get(__name__)
+        return origin if isinstance(origin, Origin) else Origin()
+
+    def attached(self, frame: pd.DataFrame) -> pd.DataFrame:
+        marked = frame.copy(deep=False)
+        marked.attrs = {**frame.attrs, __name__: self}
+        return marked
+
+
+def tidied(text: str) -> str:
+    """Without stray spaces or invisible characters, and with accents composed."""
+    if not text.isascii() or "\0" in text:
+        text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", _INVISIBLE.sub("", text)))
+    return " ".join(text.split())
+
+
+def folded(text: str) -> str:
+    """The form in which names and values are compared: stray spaces and letter case do not count."""
+    return tidied(text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
+
+
+def without_point_zero(text: str) -> str:
+    """`1.0` is how an export writes the code `1` when its column has a gap."""
+    whole = _WHOLE_WITH_POINT.fullmatch(text) if ".0" in text else None
+    return whole[1] if whole else text
+
+
+def cell_text(value: object) -> str:
+    """A cell as a file would spell it. A missing value is blank."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if value is None or value is pd.NA or value is pd.NaT:
+        return ""
+    if isinstance(value, float | np.floating):
+        if value != value:
+            return ""
+        return str(int(value)) if abs(value) < EXACT_INTEGERS and value == int(value) else str(value)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return str(value)
+
+
+def distinct_texts(name: str, cells: "pd.Series[Any]") -> tuple[Ints, list[str]]:
+    """Each row's place in a list of tidied texts, in which a text may repeat."""
+    if cells.dtype == object and pd.api.types.infer_dtype(cells) != "string":
+        # Such cells may be unhashable, and hashing would spell 1 and True as whichever came first.
+        cells = pd.Series([cell_text(cell) for cell in cells], dtype=object)
+    elif isinstance(cells.dtype, pd.ArrowDtype) and pa.types.is_nested(cells.dtype.pyarrow_dtype):
+        return distinct_texts(name, cells.astype(object))
+    places, distinct = pd.factorize(cells)
+    if isinstance(distinct, pd.CategoricalIndex):
+        distinct = distinct.categories[distinct.codes]
+    if distinct.dtype.kind == "m":
+        distinct = pd.to_timedelta(distinct) / pd.Timedelta(days=1)
+    if distinct.dtype.kind == "M":
+        texts = distinct.astype(str).tolist()
+    else:
+        texts = [cell_text(value) for value in distinct.to_numpy()]
+    longest = max(map(len, texts), default=0)
+    limits.enforce(longest, limits.CELL_CHARACTERS, f"characters in a cell of {quoted(name)}")
+    texts = [tidied(text) for text in texts]
+    if (places < 0).any():
+        places = np.where(places < 0, len(texts), places)
+        texts.append("")
+    return places, texts
+
+
+def matching(texts: pa.Array, pattern: str) -> Mask:
+    """Which texts are wholly of this form. Arrow's expressions run in linear time."""
+    found = pc.match_substring_regex(texts, f"^(?:{pattern})$")
+    return np.asarray(found.to_numpy(zero_copy_only=False), dtype=bool)

@@ -1,0 +1,94 @@
+"""Dates in their common spellings, as days since 1970."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from debate.errors import InputError, quoted
+from debate.table.cells import Floats, matching
+
+_DAY = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[-/]\d\d?[-/]\d\d|\d\d\.\d\d\.\d\d"
+    r"|\d\d?(?:st|nd|rd|th|\.)?[- /]?[a-z]{3,9}[-,./ ]*\d\d(?:\d\d)?"
+    r"|[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}"
+)
+_MOMENT = (
+    rf"(?P<day>{_DAY})(?:(?:t|,? )(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt|(?P<sign>[+-])(?P<ahead>\d\d):?(?P<minutes_ahead>\d\d)?)?)?"
+)
+_UNAMBIGUOUS = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%d %B %y")
+_BY_ORDER = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y")}
+_SECONDS_A_DAY = 86_400
+
+
+def read_dates(name: str, keys: pa.Array, order: str | None) -> Floats:
+    """Each folded text's moment, or NaN. `order` settles `01/02/2024` when no other text does."""
+    moments = np.full(len(keys), np.nan)
+    fits = matching(keys, _MOMENT)
+    if fits.any():
+        parts = pc.extract_regex(keys.filter(fits), f"^{_MOMENT}$")
+        days = parts.field("day").dictionary_encode()
+        midnights = _days(name, days.dictionary.to_pylist(), order)[days.indices.to_numpy()]
+        moments[fits] = (midnights * _SECONDS_A_DAY + _seconds(parts)) / _SECONDS_A_DAY
+    return moments
+
+
+def date_from(key: str, order: str | None = None) -> float:
+    """The moment that a user typed, or NaN."""
+    try:
+        return float(read_dates("", pa.array([key], pa.string()), order)[0])
+    except InputError:
+        raise InputError(f"The date {quoted(key)} can be read in two ways. Write it as YYYY-MM-DD.") from None
+
+
+def date_labels(days: Floats) -> list[str]:
+    """ISO dates, with the time of day if any of them has one."""
+    moments = np.round(days * _SECONDS_A_DAY).astype("datetime64[s]")
+    if (days == np.floor(days)).all():
+        return list(moments.astype("datetime64[D]").astype(str).tolist())
+    return [label.replace("T", " ") for label in moments.astype(str).tolist()]
+
+
+def _days(name: str, texts: list[str], order: str | None) -> Floats:
+    words = pd.Series(texts).str.replace(r"(?<=\d)(st|nd|rd|th)\b|(?<=sep)t\b", "", regex=True)
+    words = words.str.findall(r"\d+|[a-z]+").str.join(" ")
+    days = _parsed(words, _UNAMBIGUOUS)
+    rest = np.isnan(days)
+    readings = {key: _parsed(words[rest], formats) for key, formats in _BY_ORDER.items()}
+    day_first, month_first = ~np.isnan(readings["dmy"]), ~np.isnan(readings["mdy"])
+    shows_day_first, shows_month_first = (day_first > month_first).any(), (month_first > day_first).any()
+    in_doubt = (day_first | month_first) & (readings["dmy"] != readings["mdy"])
+    if shows_day_first != shows_month_first:
+        order = "dmy" if shows_day_first else "mdy"
+    elif order is None and in_doubt.any():
+        example = min(np.array(texts)[rest][in_doubt].tolist())
+        raise InputError(
+            f"In column {quoted(name)}, dates such as {quoted(example)} do not show whether the day or the "
+            "month comes first. Give --date-order dmy or --date-order mdy, or leave it out with --ignore."
+        )
+    days[rest] = readings[order or "dmy"]
+    return days
+
+
+def _parsed(words: "pd.Series[str]", formats: tuple[str, ...]) -> Floats:
+    days = np.full(len(words), np.nan)
+    for form in formats:
+        if (unread := np.isnan(days)).any():
+            dates = pd.to_datetime(words[unread], format=form, errors="coerce").to_numpy("datetime64[D]")
+            days[unread] = (dates - np.datetime64(0, "D")) / np.timedelta64(1, "D")
+    return days
+
+
+def _seconds(parts: pa.StructArray) -> Floats:
+    """Whole seconds after midnight, in UTC when a zone is given."""
+
+    def number(field: str) -> Floats:
+        return np.array(pc.utf8_lpad(parts.field(field), 1, "0").cast(pa.float64()), dtype=np.float64)
+
+    half, hour = parts.field("half"), number("hour")
+    hour = np.where(matching(half, ""), hour, hour % 12 + 12 * matching(half, "pm"))
+    ahead = (number("ahead") * 60 + number("minutes_ahead")) * np.where(
+        matching(parts.field("sign"), "-"), -1, 1
+    )
+    return np.asarray((hour * 60 + number("minute") - ahead) * 60 + np.floor(number("second")))
