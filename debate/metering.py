@@ -13,7 +13,8 @@ from functools import wraps
 from typing import Any, TypeVar
 
 from jinja2 import nodes
-from jinja2.sandbox import SandboxedFormatter, SecurityError
+from jinja2.exceptions import SecurityError
+from jinja2.sandbox import SandboxedFormatter
 
 from debate import limits
 

@@ -9,8 +9,9 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
+from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment, SecurityError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace, missing
 
 from debate import limits, metering
@@ -149,7 +150,7 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         metering.check_operator(operator, left, right)
         return metering.charged(super().call_binop(context, operator, left, right))
 
-    def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         # Inside a loop or a block, Jinja2 adds its local variables to the keywords.
         given = [value for name, value in keywords.items() if name not in ("_loop_vars", "_block_vars")]
         owner = getattr(function, "__self__", None)

@@ -1,0 +1,45 @@
+"""Questions whose answer must be one of a list."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+
+from debate.llm.client import Request, message
+
+# The answer takes a few tokens. The rest is for models that reason first.
+_TOKENS = 2048
+
+
+def question(text: str, answers: Sequence[str], *, instructions: str = "") -> Request:
+    schema = {
+        "type": "object",
+        "properties": {"answer": {"type": "string", "enum": list(answers)}},
+        "required": ["answer"],
+        "additionalProperties": False,
+    }
+    # Some servers enforce the schema without showing it to the model.
+    form = f'Reply with a JSON object whose "answer" is one of {json.dumps(answers, ensure_ascii=False)}.'
+    return {
+        "messages": [message("system", f"{instructions}\n{form}".strip()), message("user", text)],
+        "response_format": {
+            "type": "json_schema",
+            "json_schema": {"name": "answer", "strict": True, "schema": schema},
+        },
+        "max_completion_tokens": _TOKENS,
+    }
+
+
+def read_answer(reply: str | None, answers: Sequence[str]) -> str | None:
+    """The answer that `reply` gives and nothing else. One mentioned within a sentence is not guessed at.
+
+    >>> [read_answer(reply, ["Yes", "No"]) for reply in ('{"answer": "No"}', "yes.", "No idea")]
+    ['No', 'Yes', None]
+    """
+    if reply is None:
+        return None
+    given = reply.removeprefix("```json").strip("`\n ")
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        value = json.loads(given)["answer"]
+        given = value if isinstance(value, str) else json.dumps(value)
+    by_folded = {answer.casefold(): answer for answer in answers}
+    return by_folded.get(given.casefold()) or by_folded.get(given.strip('". ').casefold())

@@ -1,0 +1,54 @@
+"""Answers that have been paid for, kept on disk as they arrive."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+from debate.errors import InputError
+from debate.llm.client import Request
+from debate.llm.server import Server
+
+
+def default_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "bias-debate"
+
+
+def key(server: Server, request: Request) -> bytes:
+    """A digest, so that the cache holds no prompt and no row."""
+    return sha256(json.dumps([server.address, server.model, request], sort_keys=True).encode()).digest()
+
+
+class Cache:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+
+    def __getitem__(self, key: bytes) -> str | None:
+        found = self._database.execute("SELECT answer FROM answers WHERE key = ?", (key,)).fetchone()
+        if found is None:
+            raise KeyError(key)
+        answer: str | None = found[0]
+        return answer
+
+    def __setitem__(self, key: bytes, answer: str | None) -> None:
+        self._database.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (key, answer))
+
+
+@contextmanager
+def opened(folder: Path) -> Iterator[Cache]:
+    path = folder / "llm-answers.sqlite"
+    advice = "Delete it if it is damaged, or choose another cache folder."
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the cache folder {folder}: {error.strerror}.") from error
+    try:
+        # With no transaction open, each answer is committed as it is stored.
+        with closing(sqlite3.connect(path, isolation_level=None)) as database:
+            database.execute("CREATE TABLE IF NOT EXISTS answers (key BLOB PRIMARY KEY, answer TEXT)")
+            yield Cache(database)
+    except sqlite3.Error as error:
+        raise InputError(f"Cannot use the cache {path}: {error}. {advice}") from error

@@ -1,0 +1,31 @@
+"""Reading a typed line that the offline matcher was unsure of."""
+
+from collections.abc import Callable, Mapping
+
+from debate.llm.answers import question, read_answer
+from debate.llm.client import ServerFault, ask
+from debate.llm.server import Server
+
+_NO_MOVE = "none_of_these"
+
+
+def choose(server: Server, text: str, options: Mapping[str, str], warn: Callable[[str], None]) -> str | None:
+    """The name of the option (name: description) that `text` asks for, or None.
+
+    `warn` is called only when the server has failed, after which the caller should stop asking.
+    """
+    if not options:
+        return None
+    offered = {**options, _NO_MOVE: "The message is unclear, or asks for something else."}
+    instructions = "\n".join(
+        [
+            "The user is debating whether a classifier is biased. Say which move their message makes.",
+            *(f"- {name}: {description}" for name, description in offered.items()),
+        ]
+    )
+    replies: dict[int, str | None] = {}
+    try:
+        ask(server, [question(text, list(offered), instructions=instructions)], replies.__setitem__)
+    except ServerFault as fault:
+        warn(f"{fault} Your words are read without it.")
+    return read_answer(replies.get(0), list(options))

@@ -1,0 +1,200 @@
+"""Chat requests through the openai client: several at once, each within a deadline.
+
+The requests run on an event loop in a thread of their own. That lets a deadline cut off a reply that is
+still trickling in, keeps clear of a notebook's loop, and leaves the caller's thread free for Ctrl-C.
+"""
+
+import asyncio
+import json
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import count
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any, TypeAlias
+
+from debate.llm.server import Server
+
+# The arguments of one chat completion, apart from the model.
+Request: TypeAlias = Mapping[str, Any]
+# Called with a request's position and the model's text: None if it refused, said nothing or was cut short.
+Receiver: TypeAlias = Callable[[int, str | None], None]
+
+_ATTEMPTS = 3
+_FIRST_PAUSE = 0.25
+_REPLY_BYTES = 1_000_000
+_DETAIL_CHARACTERS = 200
+_REFUSAL_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
+_PLAIN_HEADERS = ("host", "accept", "content-", "user-agent", "x-stainless-")
+
+
+class ServerFault(Exception):
+    """The server gave no proper reply. The message is a sentence that is safe to show."""
+
+    def __init__(self, message: str, *, pause: float | None = None, limited: bool = False) -> None:
+        super().__init__(message)
+        self.pause = pause  # The least wait before another attempt, or None if none would help.
+        self.limited = limited
+
+
+def ask(server: Server, requests: Iterable[Request], receive: Receiver, *, patient: bool = False) -> None:
+    """Send `requests`, calling `receive` on this thread as each reply arrives.
+
+    After a fault nothing more is sent: the replies under way are received, and ServerFault is raised.
+    A `patient` caller waits out rate limits for as long as the timeout allows.
+    """
+    events: SimpleQueue[tuple[int, str | None] | Exception | None] = SimpleQueue()
+    batch = _Batch(server, requests, lambda *reply: events.put(reply), patient)
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(batch.run())
+
+    def work() -> None:
+        with asyncio.Runner(loop_factory=lambda: loop), suppress(asyncio.CancelledError):
+            try:
+                loop.run_until_complete(task)
+                events.put(None)
+            except Exception as error:
+                events.put(error)
+
+    try:
+        Thread(target=work, daemon=True).start()
+        while (event := events.get()) is not None:
+            if isinstance(event, Exception):
+                raise event
+            receive(*event)
+    finally:
+        with suppress(RuntimeError):  # The loop has closed already unless this is an interruption.
+            loop.call_soon_threadsafe(task.cancel)
+
+
+class _Batch:
+    def __init__(self, server: Server, requests: Iterable[Request], receive: Receiver, patient: bool) -> None:
+        self._server = server
+        self._waiting = enumerate(requests)
+        self._receive = receive
+        self._patient = patient
+        self._authorisation = server.authorisation()
+        self._sampling = {"temperature": 0}
+        self._fault: ServerFault | None = None
+        self._client = self._connect()
+
+    def _connect(self) -> Any:
+        import openai
+
+        try:
+            return openai.AsyncOpenAI(
+                base_url=self._server.address,
+                default_query=self._server.query,
+                api_key="replaced before sending",
+                max_retries=0,
+                timeout=None,
+                http_client=openai.DefaultAsyncHttpxClient(
+                    event_hooks={"request": [self._set_credentials]},
+                    # The text goes where the user was told: not after a redirect, nor local text to a proxy.
+                    follow_redirects=False,
+                    trust_env=not self._server.is_local,
+                ),
+            )
+        except Exception as error:  # The HTTP library has its own errors for bad hosts and proxies.
+            raise self._failed(f"cannot be used: {self._shown(error)}") from None
+
+    async def _set_credentials(self, request: Any) -> None:
+        """The client fills in headers from several OPENAI_ variables. Those are for OpenAI alone."""
+        if not self._server.is_openai:
+            for name in [name for name in request.headers if not name.startswith(_PLAIN_HEADERS)]:
+                del request.headers[name]
+        if self._authorisation:
+            request.headers["Authorization"] = self._authorisation
+
+    async def run(self) -> None:
+        async with self._client:
+            await asyncio.gather(*(self._work() for _ in range(self._server.concurrency)))
+        if self._fault:
+            raise self._fault
+
+    async def _work(self) -> None:
+        while self._fault is None and (job := next(self._waiting, None)):
+            position, request = job
+            try:
+                self._receive(position, await self._within_deadline(request))
+            except ServerFault as fault:
+                self._fault = self._fault or fault
+
+    async def _within_deadline(self, request: Request) -> str | None:
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + self._server.timeout
+        attempts = count(1)
+        while True:
+            try:
+                async with asyncio.timeout_at(deadline):
+                    return await self._attempt(request)
+            except TimeoutError:
+                late = f"did not answer within {self._server.timeout:g} s (--llm-timeout allows longer)"
+                raise self._failed(late) from None
+            except ServerFault as fault:
+                made = next(attempts)
+                spent = made >= _ATTEMPTS and not (self._patient and fault.limited)
+                pause = max(fault.pause or 0, _FIRST_PAUSE * 2 ** (made - 1))
+                if fault.pause is None or spent or self._fault or loop.time() + pause >= deadline:
+                    raise
+                await asyncio.sleep(pause)
+
+    async def _attempt(self, request: Request) -> str | None:
+        import openai
+
+        sampling = dict(self._sampling)
+        create = self._client.chat.completions.with_streaming_response.create
+        body = bytearray()
+        try:
+            async with create(model=self._server.model, **sampling, **request) as response:
+                async for piece in response.iter_bytes():
+                    body += piece
+                    if len(body) > _REPLY_BYTES:
+                        break
+        except openai.APIStatusError as error:
+            if error.code in _REFUSAL_CODES:
+                return None
+            if error.param in tuple(sampling):  # Reasoning models accept no temperature.
+                self._sampling = {}
+                return await self._attempt(request)
+            raise self._rejected(error) from None
+        except Exception as error:  # A connection that breaks in mid-reply raises the HTTP library's errors.
+            cause = self._shown(error.__cause__ or error) or "connection lost"
+            raise self._failed(f"cannot be reached ({cause}). Check that it is running", pause=0) from None
+        try:
+            return _text(json.loads(body))
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise self._failed("did not reply with a chat completion (check --llm-url)", pause=0) from None
+
+    def _rejected(self, error: Any) -> ServerFault:
+        status = error.status_code
+        if status in (401, 403):
+            advice = "check the key" if self._authorisation else "name a key's variable with --llm-key-env"
+            return self._failed(f"denied access (HTTP {status}; {advice})")
+        words = error.body.get("message") if isinstance(error.body, dict) else None
+        detail = f": {self._shown(words)}" if words else ""
+        if status == 404 or status < 400:
+            detail += " (check --llm-model, and --llm-url, which usually ends in /v1)"
+        asked = error.response.headers.get("Retry-After", "")
+        pause = float(asked) if asked.replace(".", "", 1).isdecimal() else 0
+        passing = (status in (408, 409, 429) or status >= 500) and error.code != "insufficient_quota"
+        what = "is limiting requests (HTTP 429)" if status == 429 else f"answered HTTP {status}"
+        return self._failed(what + detail, pause=pause if passing else None, limited=status == 429)
+
+    def _shown(self, detail: object) -> str:
+        return self._server.redacted(str(detail))[:_DETAIL_CHARACTERS].rstrip(".")
+
+    def _failed(self, what: str, *, pause: float | None = None, limited: bool = False) -> ServerFault:
+        return ServerFault(f"The LLM server at {self._server.address} {what}.", pause=pause, limited=limited)
+
+
+def _text(completion: Any) -> str | None:
+    choice = completion["choices"][0]
+    content = choice["message"].get("content")
+    refused = choice["message"].get("refusal") or choice.get("finish_reason") in ("length", "content_filter")
+    return None if refused or content is None else content.strip() or None
+
+
+def message(role: str, text: str) -> dict[str, str]:
+    # Local servers read <|im_start|> and its like as the start of another speaker's turn.
+    return {"role": role, "content": text.replace("<|", "< |").encode(errors="replace").decode()}
