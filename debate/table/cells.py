@@ -1,7 +1,9 @@
 """Cells as text, so that a value means the same whichever file or dtype it came in."""
 
+import math
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -70,37 +72,64 @@ def cell_text(value: object) -> str:
     if value is None or value is pd.NA or value is pd.NaT:
         return ""
     if isinstance(value, float | np.floating):
-        if value != value:
-            return ""
-        return str(int(value)) if abs(value) < EXACT_INTEGERS and value == int(value) else str(value)
+        number = float(value)
+        if number.is_integer() and abs(number) < EXACT_INTEGERS:
+            return str(int(number))
+        return "" if math.isnan(number) else str(value)
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     return str(value)
 
 
-def distinct_texts(name: str, cells: "pd.Series[Any]") -> tuple[Ints, list[str]]:
-    """Each row's place in a list of tidied texts, in which a text may repeat."""
-    if cells.dtype == object and pd.api.types.infer_dtype(cells) != "string":
+def distinct_texts(name: str, cells: "pd.Series[Any]") -> tuple[Ints, pa.Array]:
+    """Each row's place in an array of tidied texts, in which a text may repeat."""
+    nested = isinstance(cells.dtype, pd.ArrowDtype) and pa.types.is_nested(cells.dtype.pyarrow_dtype)
+    if nested or (cells.dtype.type is np.object_ and pd.api.types.infer_dtype(cells) != "string"):
         # Such cells may be unhashable, and hashing would spell 1 and True as whichever came first.
         cells = pd.Series([cell_text(cell) for cell in cells], dtype=object)
-    elif isinstance(cells.dtype, pd.ArrowDtype) and pa.types.is_nested(cells.dtype.pyarrow_dtype):
-        return distinct_texts(name, cells.astype(object))
     places, distinct = pd.factorize(cells)
-    if isinstance(distinct, pd.CategoricalIndex):
-        distinct = distinct.categories[distinct.codes]
-    if distinct.dtype.kind == "m":
-        distinct = pd.to_timedelta(distinct) / pd.Timedelta(days=1)
-    if distinct.dtype.kind == "M":
-        texts = distinct.astype(str).tolist()
-    else:
-        texts = [cell_text(value) for value in distinct.to_numpy()]
-    longest = max(map(len, texts), default=0)
-    limits.enforce(longest, limits.CELL_CHARACTERS, f"characters in a cell of {quoted(name)}")
-    texts = [tidied(text) for text in texts]
+    texts = _as_texts(distinct)
     if (places < 0).any():
         places = np.where(places < 0, len(texts), places)
-        texts.append("")
-    return places, texts
+        texts = pa.concat_arrays([texts, pa.array([""], texts.type)])
+    longest = pc.max(pc.utf8_length(texts)).as_py() or 0
+    limits.enforce(longest, limits.CELL_CHARACTERS, f"characters in a cell of {quoted(name)}")
+    return places, rewritten(texts, ~matching(texts, "[!-~]+(?: [!-~]+)*"), tidied)
+
+
+def _as_texts(values: "pd.Index[Any]") -> pa.Array:
+    if isinstance(values, pd.CategoricalIndex):
+        values = values.categories[values.codes]
+    if values.dtype.kind == "m":
+        values = pd.to_timedelta(values) / pd.Timedelta(days=1)
+    if values.dtype.kind == "M":
+        values = values.astype(str)
+    if isinstance(values.dtype, pd.StringDtype) and values.dtype.storage != "python":
+        texts = pa.array(values.array).cast(pa.large_string())
+        return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
+    spelled = [cell_text(value) for value in values.to_numpy()]
+    return pa.array([text if text.isascii() else tidied(text) for text in spelled], pa.large_string())
+
+
+def all_folded(texts: pa.Array) -> pa.Array:
+    """`folded`, for an array of tidied texts."""
+    return rewritten(pc.ascii_lower(texts), ~np.array(pc.string_is_ascii(texts), dtype=bool), folded)
+
+
+def rewritten(texts: pa.Array, chosen: Mask, rewrite: Callable[[str], str]) -> pa.Array:
+    """Python sees only the few texts that need it, as a column can have millions."""
+    if not chosen.any():
+        return texts
+    replacements = pa.array(map(rewrite, as_list(texts.filter(chosen))), texts.type)
+    return pc.replace_with_mask(texts, pa.array(chosen), replacements)
+
+
+def as_list(texts: pa.Array) -> list[str]:
+    return list(texts.to_numpy(zero_copy_only=False))
+
+
+def among(texts: pa.Array, choices: Iterable[str]) -> Mask:
+    return np.array(pc.is_in(texts, pa.array(list(choices), texts.type)), dtype=bool)
 
 
 def matching(texts: pa.Array, pattern: str) -> Mask:

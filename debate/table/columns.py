@@ -1,15 +1,14 @@
 """One column of a table, held as its distinct values and a code for each row."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from debate.errors import InputError, quoted, unknown
 from debate.phrasing import counted, listed
@@ -19,9 +18,13 @@ from debate.table.cells import (
     Ints,
     Mask,
     Origin,
+    all_folded,
+    among,
+    as_list,
     distinct_texts,
     folded,
     matching,
+    rewritten,
     without_point_zero,
 )
 from debate.table.dates import date_from, date_labels, read_dates
@@ -127,52 +130,54 @@ def typed_column(
             return _ordered(name, "number", numbers)
     places, texts = distinct_texts(name, cells)
     counts = np.bincount(places, minlength=len(texts))
-    keys = [value_key(text) for text in texts]
+    spelled = all_folded(texts)
+    keys = rewritten(spelled, matching(spelled, r".*\.0*"), value_key)
     kept = {value_key(value) for value in keep} - BLANKS
-    unknowns = (BLANKS | MARKERS) - kept
-    known = np.array([key not in unknowns for key in keys], dtype=bool)
-    marked = [place for place in np.flatnonzero(~known).tolist() if keys[place] in MARKERS]
-    remarks = _unknown_remark(name, [texts[place] for place in marked], counts[marked])
+    marked = among(keys, MARKERS - kept)
+    known = ~marked & ~among(keys, BLANKS)
+    remarks = _unknown_remark(name, as_list(texts.filter(marked)), counts[marked])
 
-    known_texts, known_keys = list(compress(texts, known)), list(compress(keys, known))
-    column = _typed_values(name, known_texts, known_keys, counts[known], kept, origin or Origin())
+    values = _Values(texts.filter(known), spelled.filter(known), keys.filter(known), counts[known])
+    column = _typed_values(name, values, kept, origin or Origin())
     codes = np.full(len(texts), MISSING, dtype=np.int32)
     codes[known] = column.codes
     return replace(column, codes=codes[places], remarks=remarks + column.remarks)
 
 
-def _typed_values(
-    name: str, texts: list[str], keys: list[str], counts: Ints, kept: set[str], origin: Origin
-) -> Column:
-    """A column with one row for each distinct text. `counts` says how many cells have it."""
-    if all(key in _SAME_TRUTH for key in keys) and not _TRUTH.keys() >= set(keys):
-        keys = [_TRUTH.get(key, key) for key in keys]
-    # Keys will not do for numbers: they spell 1.000 as 1, and it may be a thousand.
-    spelled = pa.array(
-        [folded(text) if "." in text else key for text, key in zip(texts, keys, strict=True)],
-        pa.large_string(),
-    )
+class _Values(NamedTuple):
+    """The distinct texts of a column that are not unknown."""
+
+    texts: pa.Array
+    spelled: (
+        pa.Array
+    )  # Folded. Keys will not do for numbers: they spell 1.000 as 1, and it may be a thousand.
+    keys: pa.Array
+    counts: Ints
+
+
+def _typed_values(name: str, values: _Values, kept: set[str], origin: Origin) -> Column:
+    """A column with one row for each of the values."""
+    texts, spelled, keys, counts = values
+    truths = among(keys, _TRUTH)
+    if among(keys, _SAME_TRUTH).all() and not truths.all():
+        spelled = rewritten(keys, truths, _TRUTH.__getitem__)
     kind: Literal["number", "date"] = "number"
     numbers = read_numbers(name, spelled, origin.decimal)
     if not _mostly(numbers, counts):
         kind, numbers = "date", read_dates(name, spelled, origin.date_order)
     if not _mostly(numbers, counts):
-        return _category(name, texts, keys, counts)
+        return _category(name, values)
 
     words = np.isnan(numbers)
-    strays = list(compress(texts, words))
+    strays = as_list(texts.filter(words))
     column = _ordered(name, kind, numbers)
-    if not strays:
-        return _with_spelling(column, spelled) or _category(name, texts, keys, counts)
-    stray_keys = set(compress(keys, words))
     rare = counts[words].sum() <= _STRAY_SHARE * counts.sum()
-    if rare and len(column.labels) >= max(_VARIED, len(stray_keys)) and not stray_keys & kept:
-        remarks = _unknown_remark(name, strays, counts[words], among=f"{kind}s")
-        if spelt := _with_spelling(replace(column, remarks=remarks), spelled):
-            return spelt
+    varied = len(column.labels) >= max(_VARIED, len(strays))
+    if not strays or (rare and varied and not among(keys.filter(words), kept).any()):
+        remarks = _unknown_remark(name, strays, counts[words], amid=f"{kind}s")
+        return _with_spelling(replace(column, remarks=remarks), spelled) or _category(name, values)
     remark = f"{name} is read as categories, not {kind}s, because it also holds {some_of(strays)}."
-    category = _category(name, texts, keys, counts)
-    return replace(category, remarks=(remark,)) if len(column.labels) > 1 else category
+    return replace(_category(name, values), remarks=(remark,) if len(column.labels) > 1 else ())
 
 
 def _mostly(numbers: Floats, counts: Ints) -> bool:
@@ -203,36 +208,40 @@ def _with_spelling(column: Column, spelled: pa.Array) -> Column | None:
     return column
 
 
-def _category(name: str, texts: list[str], keys: list[str], counts: Ints) -> Column:
+def _category(name: str, values: _Values) -> Column:
     """Each value is labelled with its commonest spelling, or the first alphabetically of those that tie."""
-    spelling = dict(zip(keys, texts, strict=True))
-    if len(spelling) < len(keys):
-        uses: Counter[tuple[str, str]] = Counter()
-        for key, text, count in zip(keys, texts, counts.tolist(), strict=True):
-            uses[key, text] += count
-        spelling = dict(sorted(uses, key=lambda pair: (-uses[pair], pair), reverse=True))
-    code_of = {key: code for code, key in enumerate(sorted(spelling))}
-    labels = [without_point_zero(spelling[key]) for key in code_of]
-    if all(label.endswith(".") and label != "." for label in labels):  # They end lines, as in UCI's files.
-        labels = [label if label.endswith("..") else label[:-1] for label in labels]
-    return Column(name, "category", tuple(labels), np.array([code_of[key] for key in keys], dtype=np.int32))
+    codes = _ranks(values.keys)
+    if codes.max(initial=MISSING) + 1 == len(codes):
+        order = np.argsort(codes)
+    else:
+        spellings = _ranks(values.texts)
+        order = np.lexsort((spellings, -np.bincount(spellings, values.counts)[spellings], codes))
+    labels = values.texts.take(order[np.diff(codes[order], prepend=MISSING) > 0])
+    labels = rewritten(labels, matching(labels, r".*\.0+"), without_point_zero)
+    if matching(labels, r".*[^.]\.").all():  # The full stops end lines, as in UCI's files.
+        labels = pc.utf8_rtrim(labels, ".")
+    return Column(name, "category", tuple(as_list(labels)), codes)
 
 
-def _unknown_remark(name: str, texts: Sequence[str], counts: Ints, among: str = "") -> tuple[str, ...]:
+def _ranks(texts: pa.Array) -> Ints:
+    return np.array(pc.rank(texts, tiebreaker="dense"), dtype=np.int32) - 1
+
+
+def _unknown_remark(name: str, texts: Sequence[str], counts: Ints, amid: str = "") -> tuple[str, ...]:
     if not texts:
         return ()
     cells = int(counts.sum())
     verbs, them = (("reads", "counts"), "it") if cells == 1 else (("read", "count"), "them")
-    where = f" among {among}" if among else ""
-    flag = f"{name}={min(texts)}" if among else f"{name}={','.join(sorted(set(texts))[:_EXAMPLES])}"
-    advice = "read the column as categories" if among else f"keep {them}"
+    where = f" among {amid}" if amid else ""
+    flag = f"{name}={min(texts)}" if amid else f"{name}={','.join(sorted(set(texts))[:_EXAMPLES])}"
+    advice = "read the column as categories" if amid else f"keep {them}"
     return (
         f"{counted(cells, 'cell')} of {name} {verbs[0]} {some_of(texts, 'or')}{where} and {verbs[1]} as "
         f"unknown; {advice} with --keep {quoted(flag)}.",
     )
 
 
-def some_of(items: Collection[str] | Collection[int], conjunction: str = "and") -> str:
+def some_of(items: Collection[Any], conjunction: str = "and") -> str:
     """The first few distinct texts or row numbers, and how many more there are."""
     distinct = sorted(set(items))
     shown = [quoted(item) if isinstance(item, str) else item for item in distinct[:_EXAMPLES]]

@@ -178,7 +178,7 @@ def _records(content: bytes) -> Iterator[dict[str, Any]]:
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    cells = {}
+    cells: dict[str, str] = {}
     for key, value in record.items():
         if isinstance(value, dict):
             cells |= _flattened(value, f"{prefix}{key}.")

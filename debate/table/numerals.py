@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from debate.errors import InputError, quoted
-from debate.table.cells import EXACT_INTEGERS, Floats, matching
+from debate.table.cells import EXACT_INTEGERS, Floats, as_list, matching
 
 _UNIT = r"(?:us|[acr])?\p{Sc}|%|usd|eur|gbp|chf|cad|aud|jpy|inr"
 _EXPONENT = r"(?:e[+-]?\d+)?"
@@ -55,7 +55,7 @@ def number_labels(numbers: Floats) -> list[str]:
     whole = (np.abs(numbers) < EXACT_INTEGERS) & (numbers == np.floor(numbers))
     integers = pa.array(np.where(whole, numbers, 0).astype(np.int64))
     labels = pc.if_else(whole, integers.cast(pa.string()), pa.array(numbers).cast(pa.string()))
-    return list(labels.to_numpy(zero_copy_only=False))
+    return as_list(labels)
 
 
 def mixed_units(keys: pa.Array) -> Sequence[str]:

@@ -34,7 +34,7 @@ def why_not_a_feature(column: Column) -> str | None:
     if known <= _TINY or 2 * distinct < known or column.kind == "date":
         return None
     if column.numbers is None:
-        if sum(label.count(" ") + 1 for label in column.labels) >= _SENTENCE_WORDS * distinct:
+        if " ".join(column.labels).count(" ") + 1 >= _SENTENCE_WORDS * distinct:
             return "free text" if distinct > _TINY else None
         identifies = distinct >= 0.9 * known
     elif _all_whole(column):
@@ -125,7 +125,10 @@ class Ids:
     def __init__(self, table: Table, column: str | None) -> None:
         self._rows = len(table)
         self._name = None if column is None else table.name_of(column)
-        self._places, texts = (np.empty(0, dtype=np.intp), []) if column is None else table.texts(column)
+        self._places: Ints = np.empty(0, dtype=np.intp)
+        texts: list[str] = []
+        if column is not None:
+            self._places, texts = table.texts(column)
         self._texts = ["" if text in BLANKS else without_point_zero(text) for text in texts]
 
     def of(self, rows: Ints) -> list[str]:

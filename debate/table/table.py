@@ -12,7 +12,7 @@ import pandas as pd
 from debate import limits
 from debate.errors import InputError, quoted, unknown
 from debate.phrasing import counted, listed
-from debate.table.cells import Ints, Origin, cell_text, distinct_texts, folded, tidied
+from debate.table.cells import Ints, Origin, as_list, cell_text, distinct_texts, folded, tidied
 from debate.table.columns import BLANKS, MARKERS, Column, typed_column, value_key
 from debate.table.dates import date_labels
 
@@ -70,7 +70,8 @@ class Table:
     def texts(self, given: str) -> tuple[Ints, list[str]]:
         """A column as it is spelled, untyped: each row's place in a list of texts."""
         name = self.name_of(given)
-        return distinct_texts(name, self._cells(name))
+        places, texts = distinct_texts(name, self._cells(name))
+        return places, as_list(texts)
 
     def _cells(self, name: str) -> "pd.Series[Any]":
         places = self._places[folded(name)]
@@ -104,7 +105,7 @@ class Table:
             alike = cells[typed.codes == code]
             places, texts = distinct_texts(typed.name, alike)
             counts = np.bincount(places)
-            commonest = min(range(len(texts)), key=lambda place: (-counts[place], texts[place]))
+            commonest = min(range(len(texts)), key=lambda place: (-counts[place], texts[place].as_py()))
             cell = alike.iloc[int(np.argmax(places == commonest))]
         elif value_key(value) in BLANKS | MARKERS:
             cell = None

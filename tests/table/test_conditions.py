@@ -68,8 +68,8 @@ def test_who_meets_a_condition(given, expected):
 
 
 def test_a_column_alone():
-    for given in ("AGE>40", "'age > 40'", {"age > 40": None}):
-        assert conditions_from(given)[0].resolved(TABLE) == Condition(column="age > 40")
+    for text in ("AGE>40", "'age > 40'", {"age > 40": None}):
+        assert conditions_from(text)[0].resolved(TABLE) == Condition(column="age > 40")
 
 
 @pytest.mark.parametrize(
