@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-_PENALTY = 0.3
-_STEPS = 40
-_MOMENTUM = 0.75
+_PENALTY = 0.2
+_STEPS = 25
 
 
 class Classifier:
