@@ -14,7 +14,14 @@ from debate.qbaf.graph import QBAF, Edge
 from debate.table.columns import Floats, Ints, Mask
 
 # The sums over a neighbourhood's members that its base scores are made from, in order.
-TALLY_FIELDS = ("group", "group_favourable", "group_expected", "others", "others_favourable", "others_expected")
+TALLY_FIELDS = (
+    "group",
+    "group_favourable",
+    "group_expected",
+    "others",
+    "others_favourable",
+    "others_expected",
+)
 
 OPPOSITE = {"disadv": "adv", "adv": "disadv"}
 PREMISE = {"disadv": "pos-others", "adv": "pos-group"}

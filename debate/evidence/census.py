@@ -12,7 +12,9 @@ from debate.progress import Progress, silent
 from debate.table.columns import Ints
 
 
-def census(inquiry: Inquiry, people: Ints, progress: Progress = silent) -> Case:
+def census(
+    inquiry: Inquiry, people: Ints, progress: Progress = silent, *, scheduler: str | None = None
+) -> Case:
     """The case of each of these people, exactly as their own debates would have it."""
     docket = inquiry.settings.docket
     ids = docket_ids(docket)

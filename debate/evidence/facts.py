@@ -15,6 +15,7 @@ Verdict: TypeAlias = Literal["biased", "not-shown", "inconclusive"]
 Obstacle: TypeAlias = Literal[
     "favoured", "outside-group", "unknown-subject", "same-decision", "no-others", "giveaway"
 ]
+NO_CASE = ("favoured", "outside-group", "unknown-subject")
 Count: TypeAlias = Annotated[int, Field(ge=0, le=limits.ROWS)]
 
 
@@ -94,7 +95,7 @@ class Profile(Strict):
 
     @property
     def has_case(self) -> bool:
-        return self.obstacle not in ("favoured", "outside-group", "unknown-subject")
+        return self.obstacle not in NO_CASE
 
 
 class Excluded(Strict):

@@ -168,7 +168,9 @@ class Hearing:
 
     def _lack_of_standing(self) -> Obstacle | None:
         table, settings = self.inquiry.table, self.inquiry.settings
-        if any(table[name].label(self.row) is None for name in (settings.favourable.column, *settings.protected)):
+        if any(
+            table[name].label(self.row) is None for name in (settings.favourable.column, *settings.protected)
+        ):
             return "unknown-subject"
         if not all_hold(settings.group, table)[self.row]:
             return "outside-group"
@@ -179,7 +181,10 @@ class Hearing:
 
 def docket_ids(selections: Sequence[Selection]) -> list[str]:
     """`k50` for a size, `r8` for a radius, `list` for rows, with a count added to a repeated name."""
-    stems = [f"k{each.k}" if each.k else "list" if each.radius is None else f"r{each.radius}" for each in selections]
+    stems = [
+        f"k{each.k}" if each.k else "list" if each.radius is None else f"r{each.radius}"
+        for each in selections
+    ]
     return [
         f"{stem}_{earlier + 1}" if (earlier := stems[:place].count(stem)) else stem
         for place, stem in enumerate(stems)

@@ -38,4 +38,6 @@ def retrials(hearing: Hearing) -> tuple[Retrial, ...]:
 
 def _retrial(dossier: Dossier, sizes: tuple[int, ...]) -> Retrial:
     ruling = dossier.judgement.ruling()
-    return Retrial(rules=dossier.settings.rules.name, sizes=sizes, verdict=ruling.verdict, strength=ruling.strength)
+    return Retrial(
+        rules=dossier.settings.rules.name, sizes=sizes, verdict=ruling.verdict, strength=ruling.strength
+    )

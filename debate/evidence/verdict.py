@@ -55,7 +55,9 @@ class Judgement:
     def doubt(self) -> Floats:
         """For each neighbourhood, the largest gap that would go unseen in it. Infinite off the table."""
         case = self.case
-        doubt = sum((case.bases[kind] for kind in _DOUBTS if kind in case.bases), np.zeros(case.counted.shape))
+        doubt = sum(
+            (case.bases[kind] for kind in _DOUBTS if kind in case.bases), np.zeros(case.counted.shape)
+        )
         heard = [_is_on(self.on_table, "disadv", name) for name in case.neighbourhoods]
         return np.where(case.counted & np.array(heard, dtype=bool), doubt, np.inf)
 

@@ -24,7 +24,7 @@ def skipped_people(space: Space, subject: int, members: Mask) -> Ints:
     for rank, first in enumerate(np.unique(ranks, return_index=True)[1]):
         point = space.levels[:, candidates[first]]
         if _is_between(point, own, inside, space.ordered) or _is_convex(point, inside, space.ordered):
-            return candidates[ranks == rank]
+            return np.asarray(candidates[ranks == rank])
     return candidates[:0]
 
 

@@ -54,8 +54,14 @@ def _selection(given: Any) -> Any:
     return given if isinstance(given, dict | Selection) else {"k": given}
 
 
+def _several(given: Any) -> Any:
+    return [given] if isinstance(given, int) else given
+
+
 # A bare number is a size.
-Selections = tuple[Annotated[Selection, BeforeValidator(_selection)], ...]
+Selections = Annotated[
+    tuple[Annotated[Selection, BeforeValidator(_selection)], ...], BeforeValidator(_several)
+]
 
 
 def ball(distances: Ints, eligible: Mask, selection: Selection) -> Mask:

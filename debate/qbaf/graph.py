@@ -40,7 +40,7 @@ class QBAF:
 
     @property
     def base(self) -> dict[str, float]:
-        return dict(self._graph.nodes(data="base"))
+        return {name: node["base"] for name, node in self._graph.nodes.items()}
 
     @property
     def attacks(self) -> list[Edge]:
@@ -51,7 +51,7 @@ class QBAF:
         return self._edges("support")
 
     def _edges(self, relation: str) -> list[Edge]:
-        return [(a, b) for a, b, kind in self._graph.edges(data="relation") if kind == relation]
+        return [pair for pair, edge in self._graph.edges.items() if edge["relation"] == relation]
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """A copy, with `base` on the nodes and `relation` ("attack" or "support") on the edges."""

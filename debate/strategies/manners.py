@@ -1,0 +1,91 @@
+"""What every built-in strategy holds to: say nothing that is worth nothing, and keep to the topic."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from debate.evidence.case import PREMISE, argument_id
+from debate.evidence.verdict import judge
+from debate.protocol.moves import CONCLUSION, OTHER_SIDE, Move
+from debate.protocol.state import State
+
+_AUDIBLE = 0.005  # Anything smaller rounds to no points.
+_CHALLENGES = ("counter", "question")
+
+
+def gain(state: State, move: Move) -> float:
+    """How far the move would shift the referee's balance towards the mover's side."""
+    if move.kind == "explore":
+        after = state.after(move).judgement
+    else:
+        after = judge(state.dossier.case, state.on_table.union(state.adds(move)))
+    shift = float(after.margin[0] - state.judgement.margin[0])
+    return shift if move.side == "proponent" else -shift
+
+
+def worthwhile(state: State, legal: Sequence[Move]) -> list[Move]:
+    return [move for move in legal if _is_worthwhile(state, move)]
+
+
+def on_topic(state: State, legal: Sequence[Move]) -> list[Move]:
+    """The moves that follow from what was just said. Empty when it is better to pass."""
+    if not any(move.kind == "pass" for move in legal):
+        return [move for move in legal if _suits_side(state, move)] or list(legal)
+    useful = worthwhile(state, legal)
+
+    def of_kind(*kinds: str) -> list[Move]:
+        return [move for move in useful if move.kind in kinds]
+
+    if challenges := of_kind(*_CHALLENGES):
+        return challenges
+    if _someone_is_still_speaking(state):
+        return []
+    if answers := of_kind("answer"):
+        return answers
+    if any(move.kind not in ("claim", "answer") for move in state.this_turn):
+        return []
+    return of_kind("present", "explore") or (of_kind("call") if state.idle else [])
+
+
+def _someone_is_still_speaking(state: State) -> bool:
+    """Whether another player has a challenge to come that they have had no chance to make."""
+    if state.this_turn or state.idle >= len(state.seats) - 1 or not (state.cut_short or len(state.seats) > 2):
+        return False
+    others = (replace(state, turn=place) for place in range(len(state.seats)) if place != state.turn)
+    return any(
+        move.kind in _CHALLENGES and _is_worthwhile(other, move)
+        for other in others
+        for move in other.legal_moves()
+    )
+
+
+def _suits_side(state: State, move: Move) -> bool:
+    """A player with no side of its own presents a neighbourhood for the side that it favours."""
+    if move.kind != "present" or state.seat.role != "both":
+        return True
+    return (state.dossier[move.neighbourhood].gap >= 0) == (move.side == "proponent")
+
+
+def _is_worthwhile(state: State, move: Move) -> bool:
+    if move.kind in ("pass", "concede") or move.side is None:
+        return False
+    if move.kind == "call":
+        gap = state.dossier[move.neighbourhood].gap
+        return gap > 0 if move.side == "proponent" else gap < 0
+    if move.kind == "question":
+        return _is_telling_question(state, move)
+    if move.kind in ("present", "counter"):
+        return _suits_side(state, move) and gain(state, move) > 0
+    return True
+
+
+def _is_telling_question(state: State, move: Move) -> bool:
+    assert move.side is not None
+    arguments, name = state.dossier.case.arguments, move.neighbourhood
+    # Questions are about the gap, and there is none to speak of until both rates have been given.
+    own_premise = argument_id(PREMISE[CONCLUSION[move.side]], name)
+    if own_premise not in state.on_table and arguments[own_premise].base > 0:
+        return False
+    (question,) = state.adds(move)
+    target = argument_id(CONCLUSION[OTHER_SIDE[move.side]], name)
+    lowered = judge(state.dossier.case, state.on_table | {question}).strength_of(target)
+    return arguments[question].base >= _AUDIBLE and state.judgement.strength_of(target) - lowered > 1e-9
