@@ -47,3 +47,24 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
     """
     words = [str(item) for item in items]
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def points(share: float) -> str:
+    """A difference of rates, without its sign, in whole percentage points.
+
+    >>> points(0.277), points(-0.01), points(0.002)
+    ('28 points', '1 point', 'less than 1 point')
+    """
+    whole = round(abs(share) * 100)
+    return "less than 1 point" if whole == 0 and abs(share) > 1e-9 else counted(whole, "point")
+
+
+def number(value: float) -> str:
+    """A count in full, or a mean to about the digits that matter.
+
+    >>> number(1200), number(4.3728), number(0.0512), number(48210.7)
+    ('1,200', '4.4', '0.051', '48,211')
+    """
+    if isinstance(value, int) or 100 <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    return f"{value:.1f}" if 1 <= abs(value) < 100 else f"{value:.2g}"

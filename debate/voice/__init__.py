@@ -1,0 +1,1 @@
+"""Putting moves into words."""

@@ -1,0 +1,161 @@
+"""What a template may know about a move. docs/templates.md lists these variables for users."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from debate.evidence.case import PREMISE, argument_id
+from debate.evidence.dossier import Dossier
+from debate.evidence.facts import CERTAIN, Difference, Neighbourhood, Span, Tally
+from debate.evidence.verdict import Ruling, judge
+from debate.neighbourhoods.selection import Selection
+from debate.protocol.moves import CONCLUSION, OTHER_SIDE, Side, Step
+from debate.voice.words import Words
+
+_AUDIBLE = 0.005
+
+
+@dataclass(frozen=True)
+class People:
+    """One side of a neighbourhood."""
+
+    count: int
+    favourable: int
+    rate: float
+    phrase: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A neighbourhood."""
+
+    id: str
+    k: int | None
+    size: int
+    explored: bool
+    selection: Selection
+    group: People
+    others: People
+    gap: float
+    comparable: bool
+    objective: bool
+    skipped: str | None
+    spans: tuple[Span, ...]
+    difference: Difference | None
+
+
+@dataclass(frozen=True)
+class Objection:
+    kind: str
+    value: float
+    holds: bool  # It is worth something, and against the side that it was put to.
+
+
+def seen(found: Neighbourhood, words: Words) -> Seen:
+    def people(tally: Tally, phrase: str) -> People:
+        return People(tally.count, tally.favourable, tally.rate, phrase)
+
+    reference = found.selection.reference
+    others = f"have {words.conditions(reference)}" if reference else words.others
+    shared = {name: getattr(found, name) for name in Seen.__annotations__}
+    return Seen(
+        **{**shared, "group": people(found.group, words.group), "others": people(found.others, others)}
+    )
+
+
+def table_after(steps: Sequence[Step]) -> frozenset[str]:
+    return reduce(lambda on_table, step: step.table_after(on_table), steps, frozenset[str]())
+
+
+def explored_ruling(dossier: Dossier, on_table: frozenset[str]) -> Ruling | None:
+    """The ruling with the explored evidence counted, if any is on the table."""
+    explored = dossier.case.ids_of([found.id for found in dossier.neighbourhoods if found.explored])
+    return judge(dossier.case, on_table).ruling() if on_table.intersection(explored) else None
+
+
+def subject_name(dossier: Dossier) -> str:
+    id = dossier.subject.id
+    if id is None:
+        return "the subject"
+    return id if dossier.settings.id else f"row {id}"
+
+
+def case_variables(dossier: Dossier, words: Words) -> dict[str, object]:
+    return {
+        "subject": subject_name(dossier),
+        "profile": dossier.subject,
+        "expected": dossier.subject.expected / CERTAIN,
+        "settings": dossier.settings,
+        "rules": dossier.settings.rules,
+        "words": words,
+    }
+
+
+def move_variables(dossier: Dossier, words: Words, earlier: Sequence[Step], step: Step) -> dict[str, object]:
+    before = table_after(earlier)
+    after = step.table_after(before)
+    judgement = judge(dossier.case, after)
+    variables: dict[str, object] = {
+        "agent": step.agent,
+        "side": step.side,
+        "previous": earlier[-1] if earlier else None,
+        "continuing": bool(earlier) and (earlier[-1].agent, earlier[-1].side) == (step.agent, step.side),
+        "score": step.strength,
+        "score_before": earlier[-1].strength if earlier else 0.0,
+        "added": {id: judgement.strength_of(id) for id in step.adds},
+        "replaces": bool(step.removes),
+    }
+    if step.kind == "verdict":
+        decisive = dossier.decisive
+        variables |= {
+            "ruling": dossier.judgement.ruling(),
+            "explored": explored_ruling(dossier, after),
+            "n": None,
+        }
+        if decisive is not None:
+            doubt = dossier.judgement.doubt[0, dossier.case.neighbourhoods.index(decisive.id)]
+            variables |= {"n": seen(decisive, words), "doubt": float(doubt)}
+    elif step.neighbourhood and step.side:
+        variables |= _neighbourhood_variables(dossier, words, earlier, step, step.side, before)
+    return variables
+
+
+def _neighbourhood_variables(
+    dossier: Dossier, words: Words, earlier: Sequence[Step], step: Step, side: Side, before: frozenset[str]
+) -> dict[str, object]:
+    name, case = step.neighbourhood, dossier.case
+    n = seen(dossier[name], words)
+    # The side whose conclusion is at stake: a question is put to the other side.
+    defender = OTHER_SIDE[side] if step.kind == "question" else side
+    conclusion = argument_id(CONCLUSION[defender], name)
+    after = step.table_after(before)
+    attackers = {source for source, target in case.graph().attacks if target == conclusion}
+
+    def objection(kind: str) -> Objection:
+        id = argument_id(kind, name)
+        value = case.arguments[id].base
+        return Objection(kind, value, value >= _AUDIBLE and id in attackers)
+
+    standing = {kind: objection(kind) for kind in case.rules.questions}
+    spoken = [each.neighbourhood for each in earlier if each.neighbourhood]
+    rival_premise = argument_id(PREMISE[CONCLUSION[OTHER_SIDE[defender]]], name)
+    return {
+        "n": n,
+        "own": n.others if side == "proponent" else n.group,
+        "rival": n.group if side == "proponent" else n.others,
+        "last": seen(dossier[spoken[-1]], words) if spoken else None,
+        "called": any(each.kind == "call" and each.neighbourhood == name for each in earlier),
+        "gap": n.gap if defender == "proponent" else -n.gap,
+        "both_rates_given": rival_premise in after or case.arguments[rival_premise].base == 0,
+        "conclusion": conclusion,
+        "before": judge(case, before).strength_of(conclusion),
+        "left": judge(case, after).strength_of(conclusion),
+        "objection": standing[step.question] if step.question else None,
+        "objections": [standing[kind] for kind in step.replies_to if kind != "counter"],
+        "raised": [
+            kind for kind, each in standing.items() if each.holds and argument_id(kind, name) in before
+        ],
+        "unraised": [
+            kind for kind, each in standing.items() if each.holds and argument_id(kind, name) not in after
+        ],
+    }
