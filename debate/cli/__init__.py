@@ -1,0 +1,79 @@
+"""The command line: argument parsing and exit codes. Heavy libraries load only inside a command."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from debate.cli import (
+    audit,
+    baseline,
+    calibrate,
+    chat,
+    correction,
+    graph,
+    init,
+    listing,
+    replay,
+    reproduce,
+    run,
+)
+from debate.cli.console import report
+from debate.errors import InputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+app.command("run")(run.run)
+app.command("chat")(chat.chat)
+app.command("audit")(audit.audit)
+app.command("replay")(replay.replay)
+app.command("graph")(graph.graph)
+app.command("list")(listing.list_bundled)
+app.command("init")(init.init)
+app.command("calibrate")(calibrate.calibrate)
+app.command("baseline")(baseline.baseline)
+app.command("correction")(correction.correction)
+app.command("reproduce")(reproduce.reproduce)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"bias-debate {version('bias-debate')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _debate(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Debate whether a classifier treats people like one person worse for belonging to a group.
+
+    \b
+    Start with:
+      debate run compas
+      debate chat compas
+      debate audit people.csv --favourable approved=yes --group sex
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="debate")
+    except InputError as error:
+        report(f"Error: {error}")
+        sys.exit(2)
+    except MemoryError:
+        report("Error: Out of memory. Use fewer rows, or fewer columns with --features.")
+        sys.exit(2)
+    except BrokenPipeError:  # The reader has gone, as with `| head`; flushing at exit would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

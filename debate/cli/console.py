@@ -1,0 +1,133 @@
+"""Results go to stdout or a file; notes, warnings and progress go to stderr."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from debate.errors import InputError, quoted, unknown
+from debate.files import write_text
+from debate.phrasing import listed, printable
+from debate.progress import Progress
+
+if TYPE_CHECKING:
+    from rich.progress import Progress as Bars
+    from rich.progress import TaskID
+
+OutputFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write here instead; the extension picks the format."
+    ),
+]
+
+_FORMAT_OF = {".txt": "text", ".md": "markdown", ".htm": "html"}
+_WIDEST, _NARROWEST, _PIPED_WIDTH = 120, 20, 100
+_PATIENCE_SECONDS = 0.7
+
+
+def report(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def note(message: str) -> None:
+    report(f"Note: {message}")
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where a result goes, and in what form."""
+
+    format: str = "text"
+    path: Path | None = None
+
+    @classmethod
+    def chosen(
+        cls, format: str | None, path: Path | None, formats: Collection[str], *, inputs: Iterable[object] = ()
+    ) -> "Output":
+        """Checked before any work is done. `inputs` are files that must not be written over."""
+        if path is not None:
+            _check_writable(path, inputs)
+            if format is None:
+                extension = path.suffix.lower()
+                format = _FORMAT_OF.get(extension, extension[1:])
+                if format not in formats:
+                    by_format = {name: ending for ending, name in _FORMAT_OF.items() if name != "html"}
+                    endings = listed((by_format.get(name, f".{name}") for name in formats), "or")
+                    raise InputError(f"Cannot tell the format of {quoted(path)}. End it in {endings}.")
+        if format is not None and format not in formats:
+            raise unknown("format", format, formats)
+        return cls(format or "text", path)
+
+    @property
+    def colour(self) -> bool:
+        plain = self.path or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+        return not plain and sys.stdout.isatty()
+
+    @property
+    def width(self) -> int:
+        columns = _PIPED_WIDTH if self.path else shutil.get_terminal_size((_PIPED_WIDTH, 0)).columns
+        return max(_NARROWEST, min(_WIDEST, columns))
+
+    def write(self, result: str) -> None:
+        if self.path is not None:
+            write_text(self.path, result)
+            report(f"Wrote {self.path}")
+        else:
+            # Files are UTF-8 wherever they are piped; only text bows to the terminal.
+            encoding = sys.stdout.encoding if self.format == "text" else "utf-8"
+            sys.stdout.flush()
+            sys.stdout.buffer.write(result.encode(encoding, errors="replace"))
+            sys.stdout.buffer.flush()
+
+
+def _check_writable(path: Path, inputs: Iterable[object]) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: there is no folder {quoted(path.parent)}.")
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder. Give a file's name.")
+    if path.exists() and any(os.path.exists(str(each)) and path.samefile(str(each)) for each in inputs):
+        raise InputError(f"{path} is an input of this command. Write to another file.")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal, once the work has gone on long enough to want one."""
+    started = time.monotonic()
+    bars: list[Bars] = []
+    tasks: dict[str, TaskID] = {}
+
+    def show(task: str, done: int, total: int) -> None:
+        if not bars:
+            if done >= total or time.monotonic() - started < _PATIENCE_SECONDS or not sys.stderr.isatty():
+                return
+            bars.append(_started_bars())
+        if task not in tasks:
+            tasks[task] = bars[0].add_task(printable(task))
+        bars[0].update(tasks[task], completed=done, total=total, visible=done < total)
+
+    try:
+        yield show
+    finally:
+        for bar in bars:
+            bar.stop()
+
+
+def _started_bars() -> "Bars":
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, TextColumn, TimeRemainingColumn
+    from rich.progress import Progress as Bars
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    bars = Bars(
+        *columns, TimeRemainingColumn(), console=Console(stderr=True), transient=True, redirect_stdout=False
+    )
+    bars.start()
+    return bars

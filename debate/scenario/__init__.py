@@ -1,0 +1,1 @@
+"""Scenario files, and putting one on the stage."""

@@ -1,0 +1,149 @@
+"""A scenario: a table, the question to ask of it, and who debates it in what words."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from debate import bundled, limits
+from debate.errors import InputError, quoted, unknown
+from debate.evidence.rules import rules_named
+from debate.evidence.settings import Settings
+from debate.neighbourhoods.selection import Conditions, Names, Selections
+from debate.schema import read_toml, validated
+from debate.strategies.agents import load_agent
+from debate.strategies.scripted import ScriptedMove
+from debate.table.conditions import Condition
+from debate.table.reading import ReadOptions
+from debate.voice.narrator import DEFAULT_VOICE, folder_templates
+from debate.voice.words import Words
+
+FORMAT_VERSION = 1
+
+
+class Scenario(ReadOptions):
+    """docs/scenarios.md describes each key."""
+
+    format_version: int = FORMAT_VERSION
+    title: str = ""
+    description: str = ""
+    data: str | None = None
+    favourable: Conditions = ()
+    group: Conditions = ()
+    reference: Conditions = ()
+    truth: Conditions = ()
+    keep: Conditions = ()
+    id: str | None = None
+    subject: str | int | None = None
+    features: Names | None = None
+    ignore: Names = ()
+    weights: dict[str, int] = Field(default_factory=dict)
+    bins: dict[str, tuple[float, ...]] = Field(default_factory=dict)
+    rules: str = "careful"
+    semantics: str | None = None
+    settings: dict[str, Any] = Field(default_factory=dict)
+    k: Selections = ()
+    neighbourhoods: Selections = ()
+    agents: tuple[Any, ...] = ("proponent", "opponent")
+    moves: tuple[ScriptedMove, ...] = ()
+    rounds: int = Field(default=50, ge=1, le=limits.ROUNDS)
+    seed: int = 0
+    voice: str = DEFAULT_VOICE
+    templates: dict[str, str] = Field(default_factory=dict)
+    words: Words = Words()
+
+    def question(self) -> Settings:
+        if not self.favourable:
+            raise InputError(
+                "Say which decision is the good one; it is never guessed. "
+                'Give --favourable COLUMN=VALUE or, for a score, a cut-off such as --favourable "COLUMN<=4".'
+            )
+        if not self.group:
+            raise InputError("Say who may be treated worse: give --group COLUMN=VALUE, or --group COLUMN.")
+        semantics = {"semantics": self.semantics} if self.semantics else {}
+        shared = ("group", "reference", "keep", "id", "features", "ignore", "weights", "bins")
+        return validated(
+            Settings,
+            {
+                **{key: getattr(self, key) for key in shared},
+                "favourable": _single("favourable", self.favourable),
+                "truth": _single("truth", self.truth),
+                "rules": rules_named(self.rules, self.settings | semantics),
+                "neighbourhoods": self.k + self.neighbourhoods,
+            },
+        )
+
+    def overridden(self, overrides: Mapping[str, Any]) -> "Scenario":
+        """With these keys replaced, and without whatever would then be untrue. None replaces nothing."""
+        given = {key: value for key, value in overrides.items() if value is not None}
+        folder = given.pop("templates") if isinstance(given.get("templates"), str | Path) else None
+        changes = validated(Scenario, given)
+        changed = {key: getattr(changes, key) for key in given}
+        differs = {key for key, value in changed.items() if _spelled(value) != _spelled(getattr(self, key))}
+        stale: dict[str, Any] = {}
+        if differs & {"favourable", "group", "reference"}:
+            phrases = {
+                "favourable": ("favourable", "worse"),
+                "group": ("group", "others"),
+                "reference": ("others",),
+            }
+            blank = {phrase: getattr(Words(), phrase) for key in differs for phrase in phrases.get(key, ())}
+            stale |= {"words": self.words.model_copy(update=blank)}
+        if differs & {"favourable", "group", "reference", "subject", "rules", "k", "features", "ignore"}:
+            stale |= {"description": ""}
+        if differs & {"group", "id"} and all(each.values for each in changes.group):
+            stale |= {"subject": None}
+        if "features" in changed:
+            stale |= {"ignore": ()}
+        if differs & {"voice"}:
+            stale |= {"templates": {}}
+        if differs & {"k", "neighbourhoods"}:
+            stale |= {"k": (), "neighbourhoods": ()}
+        if differs & {"k", "neighbourhoods", "subject", "group"} and self.moves and "agents" not in changed:
+            stale |= {"moves": (), "agents": Scenario().agents}
+        scenario = self.model_copy(update=stale | changed)
+        if folder is None:
+            return scenario
+        return scenario.model_copy(update={"templates": scenario.templates | folder_templates(Path(folder))})
+
+
+def _spelled(value: object) -> str:
+    return repr([str(each) for each in value]) if isinstance(value, tuple) else str(value)
+
+
+def _single(key: str, conditions: tuple[Condition, ...]) -> Condition | None:
+    if len(conditions) > 1:
+        raise InputError(f"{key} takes one column, not {len(conditions)}.")
+    return conditions[0] if conditions else None
+
+
+def load_scenario(source: str | Path) -> Scenario:
+    """From a bundled scenario's name, a scenario file, or the path of a table."""
+    names = bundled.toml_files("scenarios")
+    path = names.get(str(source), Path(source).expanduser())
+    if not path.suffix and str(source) != "-" and not path.exists():
+        raise unknown("scenario or file", source, names)
+    if path.suffix.lower() != ".toml":
+        return Scenario(data=str(path))
+    content = read_toml(path)
+    if isinstance(version := content.get("format_version"), int) and version > FORMAT_VERSION:
+        raise InputError(f"{source} is in format {version}, which is newer than this release reads. Upgrade.")
+    if isinstance(content.get("templates"), str):
+        content["templates"] = folder_templates(path.parent / content["templates"])
+    scenario = validated(Scenario, content, source=str(source))
+    if scenario.data is None:
+        raise InputError(f'{source} names no table. Add a line such as data = "people.csv".')
+    return scenario.model_copy(
+        update={
+            "data": str(path.parent / scenario.data),
+            "voice": bundled.voice_near(path.parent, scenario.voice),
+            "agents": tuple(_agent_near(path, agent) for agent in scenario.agents),
+        }
+    )
+
+
+def _agent_near(scenario: Path, agent: object) -> object:
+    if not isinstance(agent, str | dict):
+        raise InputError(f"{scenario}: {quoted(agent)} is not an agent's name, file or table.")
+    return load_agent(agent, scenario.parent)

@@ -1,0 +1,1 @@
+"""The record of a debate, and its text, Markdown, JSON and HTML forms."""

@@ -1,0 +1,100 @@
+"""The JSON record of a debate. Every other format is made from it alone."""
+
+from functools import cached_property
+
+from debate.evidence.dossier import Dossier
+from debate.evidence.facts import Excluded, Neighbourhood, Profile, Tally, Verdict
+from debate.evidence.robustness import Retrial
+from debate.evidence.settings import Settings
+from debate.evidence.verdict import Reason, Ruling
+from debate.protocol.moves import Role, Step
+from debate.schema import Strict
+from debate.voice.words import Words
+
+FORMAT_VERSION = 1
+CAVEAT = "A verdict is statistical evidence about similar people, not proof of cause."
+
+
+class OwnedNeighbourhood(Neighbourhood):
+    owner: str
+
+
+class ScoredArgument(Strict):
+    """One that was withdrawn (replaced, or taken back) stays on the record, without its edges."""
+
+    id: str
+    kind: str
+    neighbourhood: str | None
+    base: float
+    strength: float
+    withdrawn: bool = False
+
+
+class Speaker(Strict):
+    name: str
+    role: Role
+    strategy: str
+    voice: str
+
+
+class DataSummary(Strict):
+    sha256: str
+    group: Tally
+    others: Tally
+    excluded: Excluded
+
+
+class Person(Strict):
+    """A neighbour. `values` are in the order of the subject's traits."""
+
+    id: str
+    distance: int
+    in_group: bool
+    favourable: bool
+    decision: str
+    values: tuple[str | None, ...]
+    within: tuple[str, ...]
+
+
+class Record(Strict):
+    """`verdict` and `strength` are the docket's. The graph is the shared QBAF, with any explored evidence."""
+
+    format_version: int
+    product_version: str
+    title: str
+    description: str
+    subject: str | None
+    picked: bool
+    rules: str
+    semantics: str
+    verdict: Verdict
+    reason: Reason
+    strength: float
+    marginal: bool
+    explored: Ruling | None
+    caveat: str
+    notes: tuple[str, ...]
+    neighbourhoods: tuple[OwnedNeighbourhood, ...]
+    arguments: tuple[ScoredArgument, ...]
+    attacks: tuple[tuple[str, str], ...]
+    supports: tuple[tuple[str, str], ...]
+    moves: tuple[Step, ...]
+    retrials: tuple[Retrial, ...]
+    agents: tuple[Speaker, ...]
+    seed: int
+    words: Words
+    profile: Profile
+    settings: Settings
+    data: DataSummary
+    people: tuple[Person, ...]
+    redacted: bool = False
+
+    @cached_property
+    def dossier(self) -> Dossier:
+        return Dossier(self.settings, self.profile, self.neighbourhoods)
+
+    @property
+    def ruling(self) -> Ruling:
+        return Ruling(
+            verdict=self.verdict, reason=self.reason, strength=self.strength, marginal=self.marginal
+        )
