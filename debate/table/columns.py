@@ -148,9 +148,7 @@ class _Values(NamedTuple):
     """The distinct texts of a column that are not unknown."""
 
     texts: pa.Array
-    spelled: (
-        pa.Array
-    )  # Folded. Keys will not do for numbers: they spell 1.000 as 1, and it may be a thousand.
+    spelled: pa.Array  # Folded. Keys will not do for numbers: their 1 may have been 1.000, a thousand.
     keys: pa.Array
     counts: Ints
 
@@ -173,9 +171,13 @@ def _typed_values(name: str, values: _Values, kept: set[str], origin: Origin) ->
     column = _ordered(name, kind, numbers)
     rare = counts[words].sum() <= _STRAY_SHARE * counts.sum()
     varied = len(column.labels) >= max(_VARIED, len(strays))
-    if not strays or (rare and varied and not among(keys.filter(words), kept).any()):
+    placeholders = matching(keys.filter(words), "[-–—.]+").all()
+    if not strays or ((placeholders or (rare and varied)) and not among(keys.filter(words), kept).any()):
         remarks = _unknown_remark(name, strays, counts[words], amid=f"{kind}s")
-        return _with_spelling(replace(column, remarks=remarks), spelled) or _category(name, values)
+        if spelt := _with_spelling(replace(column, remarks=remarks), spelled):
+            return spelt
+        remark = f"{name} is read as codes, not numbers: some are very long, or differ only in leading zeros."
+        return replace(_category(name, values), remarks=(remark,))
     remark = f"{name} is read as categories, not {kind}s, because it also holds {some_of(strays)}."
     return replace(_category(name, values), remarks=(remark,) if len(column.labels) > 1 else ())
 

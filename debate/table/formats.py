@@ -16,13 +16,15 @@ import pyarrow as pa
 from debate import limits
 from debate.errors import InputError, quoted, unknown
 from debate.phrasing import listed
-from debate.table.cells import cell_text, folded, matching
+from debate.table.cells import cell_text, folded, matching, tidied
 from debate.table.content import ZIP
+from debate.table.numerals import EITHER_WAY
 from debate.table.rows import Row
 from debate.table.table import enforce_size
 
 _DELIMITERS = ",;\t|"
 _SEP_LINE = re.compile(rb'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
+_EITHER_WAY = re.compile(EITHER_WAY)
 _SNIFFED_BYTES = 256 * 1024
 _SNIFFED_LINES = 20
 _WITH_DECIMAL = r"\D*(?:\d[\d {0}]*{1}(?:\d\d?|\d{{4,}})|0{1}\d+|\d+(?:{0}\d{{3}}){{2,}})\D*"
@@ -66,10 +68,8 @@ def delimited_rows(content: bytes, delimiter: str) -> Iterator[Row]:
         ) from error
 
 
-def decimal_mark(frame: pd.DataFrame, delimiter: str) -> str | None:
+def decimal_mark(frame: pd.DataFrame, default: str | None) -> str | None:
     """The mark that the file's other numbers show, for a column whose own `1.234` could be either."""
-    if delimiter == ",":
-        return "."
     columns = [pa.array(cells.unique()) for _, cells in frame.items()]
     comma, point = (
         any(matching(column, _WITH_DECIMAL.format(*marks)).any() for column in columns)
@@ -77,7 +77,7 @@ def decimal_mark(frame: pd.DataFrame, delimiter: str) -> str | None:
     )
     if comma != point:
         return "," if comma else "."
-    return None if comma or delimiter == ";" else "."
+    return None if comma else default
 
 
 def sheet_rows(content: bytes, wanted: str | None) -> tuple[Iterator[Row], int]:
@@ -107,8 +107,14 @@ def sheet_rows(content: bytes, wanted: str | None) -> tuple[Iterator[Row], int]:
     sheet = chosen[0]
     enforce_size(sheet.height, sheet.width)
     top, _ = sheet.start or (0, 0)
-    rows = ([cell_text(cell) for cell in cells] for cells in sheet.to_python())
+    rows = ([_sheet_text(cell) for cell in cells] for cells in sheet.to_python())
     return enumerate(rows, start=top + 1), sheet.height
+
+
+def _sheet_text(cell: object) -> str:
+    """A zero after a stored 1.234 tells it from the text `1.234`, which may be over a thousand."""
+    text = cell_text(cell)
+    return text + "0" if isinstance(cell, float) and _EITHER_WAY.fullmatch(text) else text
 
 
 def _sheet_named(wanted: str, names: list[str]) -> str:
@@ -151,9 +157,8 @@ def json_frame(content: bytes) -> pd.DataFrame:
             cells.append(shared.setdefault(cell, cell))
         rows += 1
         limits.enforce(rows * len(columns), limits.CELLS, "cells")
-    return pd.DataFrame(
-        {name: cells + [""] * (rows - len(cells)) for name, cells in columns.items()}, dtype=object
-    )
+    padded = (cells + [""] * (rows - len(cells)) for cells in columns.values())
+    return pd.DataFrame(dict(enumerate(padded)), dtype=object).set_axis(list(map(tidied, columns)), axis=1)
 
 
 def _records(content: bytes) -> Iterator[dict[str, Any]]:
@@ -169,12 +174,18 @@ def _records(content: bytes) -> Iterator[dict[str, Any]]:
                 f"Line {number + error.lineno - 1:,} is not valid JSON ({error.msg}). "
                 "Write one object a line."
             ) from error
+        if number == 1 and content.count(b"\n") <= 1 and not is_list and _is_by_column(parsed):
+            raise InputError("Its JSON is laid out by column. Write one object a person: orient='records'.")
         for record in parsed if is_list else [parsed]:
             if not isinstance(record, dict):
                 raise InputError(
                     f"Each person must be a JSON object, but line {number:,} has {quoted(record)}."
                 )
             yield record
+
+
+def _is_by_column(parsed: object) -> bool:
+    return isinstance(parsed, dict) and all(isinstance(value, dict | list) for value in parsed.values())
 
 
 def _flattened(record: dict[str, Any], prefix: str = "") -> dict[str, str]:

@@ -17,13 +17,13 @@ _WITH_POINT = (
     rf"{_PLAIN}|[+-]?[1-9]\d{{0,2}}(?:(?:,\d{{3}})*,|(?:,\d\d)+,|(?:[ '’]\d{{3}})*[ '’])\d{{3}}(?:\.\d*)?"
 )
 _WITH_COMMA = rf"[+-]?(?:\d+(?:,\d+)?{_EXPONENT}|[1-9]\d{{0,2}}(?:[. '’]\d{{3}})+(?:,\d+)?)"
-_EITHER_WAY = r"[+-]?[1-9]\d{0,2}\.\d{3}"
+EITHER_WAY = r"[+-]?[1-9]\d{0,2}\.\d{3}"
 
 
 def read_numbers(name: str, keys: pa.Array, decimal: str | None) -> Floats:
     """Each folded text's number, or NaN. `decimal` settles `1.234` when no other text does."""
     plain = matching(keys, _PLAIN)
-    if plain.all() and (decimal == "." or not matching(keys, _EITHER_WAY).any()):
+    if plain.all() and (decimal == "." or not matching(keys, EITHER_WAY).any()):
         return _floats(keys)
     if not plain.any() and not matching(keys, rf"(?:{_UNIT}|[-−+( ])*[\d.∞].*").any():
         return np.full(len(keys), np.nan)

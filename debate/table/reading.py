@@ -79,7 +79,7 @@ def read_frame(path: Path, options: ReadOptions) -> pd.DataFrame:
     """Read a table, whose format its content tells. The path `-` is standard input."""
     name = "standard input" if str(path) == "-" else path
     try:
-        frame, origin = _parsed(read_content(path), options)
+        frame, origin = _parsed(read_content(path), path.suffix.lower(), options)
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
     except RecursionError as error:
@@ -97,7 +97,7 @@ def with_options(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     return replace(origin, decimal=decimal, date_order=date_order).attached(frame)
 
 
-def _parsed(content: bytes, options: ReadOptions) -> tuple[pd.DataFrame, Origin]:
+def _parsed(content: bytes, suffix: str, options: ReadOptions) -> tuple[pd.DataFrame, Origin]:
     names, header_row = options.columns or None, options.header_row
     if content.startswith(PARQUET):
         _refuse(options, "Parquet", "columns", "sheet", "header_row")
@@ -105,9 +105,10 @@ def _parsed(content: bytes, options: ReadOptions) -> tuple[pd.DataFrame, Origin]
     if content.startswith((ZIP, OLD_EXCEL)):
         rows, count = formats.sheet_rows(content, options.sheet)
         frame, skipped = frame_from_rows(rows, count, names=names, header_row=header_row)
-        return frame, Origin(options.decimal or ".", as_text=True, remarks=tuple(skipped))
+        decimal = options.decimal or formats.decimal_mark(frame, ".")
+        return frame, Origin(decimal, as_text=True, remarks=tuple(skipped))
     content, remarks = as_utf8(content, options.encoding)
-    if _JSON.match(content):
+    if _JSON.match(content) or (content.strip() and suffix in (".json", ".jsonl", ".ndjson")):
         _refuse(options, "JSON", "columns", "sheet", "header_row")
         return formats.json_frame(content), Origin(
             options.decimal or ".", as_text=True, remarks=tuple(remarks)
@@ -116,7 +117,8 @@ def _parsed(content: bytes, options: ReadOptions) -> tuple[pd.DataFrame, Origin]
     delimiter = options.delimiter or formats.delimiter_of(content)
     rows, count = formats.delimited_rows(content, delimiter), count_lines(content) - SPARE_LINES
     frame, skipped = frame_from_rows(rows, count, names=names, header_row=header_row)
-    decimal = options.decimal or formats.decimal_mark(frame, delimiter)
+    usual = None if delimiter == ";" else "."
+    decimal = options.decimal or (usual if delimiter == "," else formats.decimal_mark(frame, usual))
     return frame, Origin(decimal, as_text=True, remarks=(*remarks, *skipped))
 
 

@@ -114,10 +114,11 @@ def _people(
 ) -> Iterator[list[str]]:
     """Each row's cells, without repeats of the header or a closing row of totals."""
     repeats = 0
+    worded = not all(_NUMERAL.fullmatch(name) for name in header)  # The header 0,1,2 could be a person's too.
     last: Row | None = None
     for row in rows:
         line, cells = row
-        if cells == header:
+        if worded and cells == header:
             repeats += 1
             continue
         if len(cells) != width:

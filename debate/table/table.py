@@ -56,9 +56,16 @@ class Table:
     def name_of(self, given: str) -> str:
         """The table's own spelling of a column's name."""
         name = self._names.get(folded(column_name(given)))
-        if name is None:
-            raise unknown("column", given, self.names)
-        return name
+        if name is not None:
+            return name
+        if folded(column_name(given)) in (
+            folded(column_name(level)) for level in self.frame.index.names if level
+        ):
+            raise InputError(f"{quoted(given)} is the frame's index, not a column. Pass frame.reset_index().")
+        # A header that was misplaced or wrongly split shows up here first.
+        misread = "If the header is misread, give --header-row or --delimiter."
+        doubts = [*self.origin.remarks, misread] if self.origin.remarks else []
+        raise InputError(" ".join([str(unknown("column", given, self.names)), *doubts]))
 
     def __getitem__(self, given: str) -> Column:
         name = self.name_of(given)
@@ -90,7 +97,8 @@ class Table:
         for place in self._places.get(folded(name), ()):
             frame.isetitem(place, column)  # type: ignore[arg-type]
         if name not in self:
-            frame.insert(len(frame.columns), name, column)
+            depth = frame.columns.nlevels
+            frame.insert(len(frame.columns), (name, *[""] * (depth - 1)) if depth > 1 else name, column)
         table = Table(frame, keep=self._keep)
         table._typed = {key: typed for key, typed in self._typed.items() if folded(key) != folded(name)}
         return table

@@ -92,6 +92,7 @@ def test_single_precision_is_read_as_it_prints():
 def test_codes_keep_their_spelling():
     assert labels(typed(["007", "12", "007"])) == ["007", "12", "007"]
     assert labels(typed(["007", "7"])) == ["007", "7"]
+    assert "read as codes" in typed(["007", "7"]).remarks[0]
     big = [2**62, 2**62 + 1]
     for column in (typed(big, "int64"), typed([*big, None], "Int64"), typed(big), typed(map(str, big))):
         assert column.labels == tuple(map(str, big))
@@ -155,6 +156,7 @@ def test_stray_words_among_numbers_are_never_silent():
     assert (column.kind, column.label(40)) == ("number", None)
     assert "'refused'" in column.remarks[0]
     assert typed(ages, keep=["refused"]).label(40) == "refused"
+    assert labels(typed(["0", "1", "-"])) == ["0", "1", None]
     children = typed(["0", "1", "2", "3+"] * 5)
     assert children.labels == ("0", "1", "2", "3+")
     assert "categories, not numbers" in children.remarks[0]

@@ -119,6 +119,14 @@ def test_a_workbook_with_a_title_and_an_empty_sheet(read):
     assert labels(read(content)) == labels(read(content, header_row=3)) == CLEAN
 
 
+def test_a_sheets_numbers_are_not_misread_beside_text_with_decimal_commas(read):
+    content = workbook(People=[["stored", "pay", "rate"], [1.125, "1.125", "1,5"]])
+    assert read(content)["stored"].labels == ("1.125",)
+    with pytest.raises(InputError, match="--decimal"):
+        read(content)["pay"]
+    assert labels(read(content, decimal=",")) == {"stored": ["1.125"], "pay": ["1125"], "rate": ["1.5"]}
+
+
 def test_several_sheets_need_a_choice(read):
     content = workbook(Old=[["a", "b"], [1, 2]], New=[["a", "b"], [3, 4]])
     with pytest.raises(InputError, match=r"'Old' and 'New'.*--sheet"):
@@ -190,6 +198,7 @@ def test_whatever_is_skipped_or_guessed_is_remarked_on(read):
         (b"PK\x03\x04 and no more", {}, "not a workbook"),
         ('{"a": 1}\n{"a": \n', {}, "Line 2 is not valid JSON"),
         ('{"a": 1}\n[2]\n', {}, "line 2 has"),
+        ('{"a": {"0": 1, "1": 2}}', {}, "laid out by column"),
         ('{"a":' * 100_000, {}, "nested too deeply"),
         ("a,b\n1," + "x" * 100_001, {}, "characters in a cell"),
         ("a,b\n1," + "x" * 200_000, {}, "characters in a cell"),
@@ -259,6 +268,20 @@ def test_options_for_a_frame():
         with_options(frame, ReadOptions(sheet="1"))
 
 
+def test_a_file_named_as_json_is_read_as_json(read):
+    with pytest.raises(InputError, match="Line 1 is not valid JSON"):
+        read('# people\n{"a": 1}\n', "people.jsonl")
+
+
+def test_a_person_who_spells_a_numbered_header_is_kept(read):
+    assert len(read("0,1,2\n0,1,2\n1,0,2\n")) == 2
+
+
+def test_an_unknown_column_mentions_skipped_lines(read):
+    with pytest.raises(InputError, match=r"Skipped 1 line.*--header-row"):
+        read("a,,,d\n1,2,3,4\n5,6,7,8\n")["a"]
+
+
 def test_json_keys_may_be_absent_or_nested(read):
     table = read('{"id": 12345678901234567891, "who": {"age": 30}}\n\n{"ok": true, "id": null}\n')
     assert labels(table) == {
@@ -266,6 +289,10 @@ def test_json_keys_may_be_absent_or_nested(read):
         "who.age": ["30", None],
         "ok": [None, "True"],
     }
+
+
+def test_half_a_surrogate_pair_in_json(read):
+    assert labels(read('{"a\\ud800": "\\ud800"}')) == {"a\ufffd": ["\ufffd"]}
 
 
 def test_an_exported_index_and_repeated_names_are_kept_as_they_are(read):

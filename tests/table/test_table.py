@@ -32,6 +32,9 @@ def test_names_are_found_however_they_are_typed(frame):
         table["citty"]
     levels = pd.DataFrame([[1, 2]], columns=pd.MultiIndex.from_tuples([("pay", "mean"), ("age", "")]))
     assert Table(levels).names == ("pay mean", "age")
+    assert Table(levels).with_column("decision", [1]).names == ("pay mean", "age", "decision")
+    with pytest.raises(InputError, match="reset_index"):
+        Table(frame.set_index("city"))["city"]
 
 
 def test_a_repeated_name_matters_only_when_its_columns_differ_and_are_used():
