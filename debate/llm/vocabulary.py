@@ -36,5 +36,6 @@ IDIOMS = re.compile(
     r"\b(?:a closer look|after all|all right|all the same|at the same time|even so|first of all"
     r"|(?:do not|don't|let's not|let us not) (?:forget|overlook)|if i may|if you will|i'd like|i would like"
     r"|in other words|in short|(?:it is|it's) important to|of course|on the other hand|one more thing"
-    r"|another thing|think (?:about|of)|(?:to|let me|let's) be (?:clear|precise|specific)|what is more|what's more)\b"
+    r"|another thing|think (?:about|of)|(?:to|let me|let's) be (?:clear|precise|specific)"
+    r"|what is more|what's more)\b"
 )
