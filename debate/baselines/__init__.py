@@ -1,0 +1,1 @@
+"""Published methods to compare a debate with: IRB and situation testing."""
