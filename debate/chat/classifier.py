@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 _PENALTY = 0.2
 _STEPS = 25
+_UNSEEN = 0.5
 
 
 class Classifier:
@@ -31,7 +32,7 @@ class Classifier:
         values = np.array([row[name] for name in known]) * self._rarity[columns]
         # Unseen features count towards the length, so a sentence of strange words scores low everywhere.
         unseen = sum(value**2 for name, value in row.items() if name not in self._index)
-        length = np.sqrt((values**2).sum() + 0.25 * unseen * self._unseen_rarity**2) or 1.0
+        length = np.sqrt((values**2).sum() + _UNSEEN * unseen * self._unseen_rarity**2) or 1.0
         scores = (values[:, None] * self._weights[columns]).sum(axis=0) / length
         return dict(zip(self._labels, scores.tolist(), strict=True))
 

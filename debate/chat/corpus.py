@@ -24,4 +24,5 @@ def examples() -> tuple[tuple[str, str], ...]:
 @cache
 def ordinary_words() -> frozenset[str]:
     """Words that are not typos, however near a column's name they come."""
-    return frozenset(re.findall(r"[a-z]+", " ".join(sentence for _, sentence in examples()).lower()))
+    written = " ".join(sentence for _, sentence in examples())
+    return frozenset(re.findall(r"[a-z]+", written.replace("'", "").lower()))

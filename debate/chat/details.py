@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from debate import limits
+from debate.chat.identifiers import take_path, take_subject
 from debate.chat.tokens import Token
 from debate.chat.vocabulary import Mention, Vocabulary
 
@@ -29,8 +30,8 @@ class Details:
 
 
 # The patterns run over a sentence in which N3 stands for a numeric column, C3 for any other and V3 for a
-# value. Every repeat is bounded, so they take linear time.
-_NUMBER = r"-?\d+(?:\.\d+)?"
+# value. No repeat can span many symbols, so they take linear time.
+_NUMBER = r"-?\d{1,30}(?:\.\d+)?"
 _N = rf"(?P<n>{_NUMBER})"
 _COLUMN = r"(?P<column>N\d+)"
 _IS = r"(?:(?:is|was|were|are|be|been|had|of|to|at|=|equals?|set|only|just|exactly|about) ){0,3}"
@@ -38,7 +39,10 @@ _YEARS = r"(?:years?|yrs?|yo|y o)"
 _UNIT = rf"(?:(?:{_YEARS}|months?|dollars|pounds|euros|points?)(?: of| in)? )?"
 _PEOPLE = r"(?:closest|nearest|most|similar|neighbou?rs?|nn|people|persons|rows|cases|others|matches)"
 _NOT_AN_AGE = rf"(?! (?:{_PEOPLE}|%|percent|points?|of|[NC]\d+)(?: |$))"
-_DOWN = r"fewer|less|lower|younger|down|minus|decreased?|reduced?|lowered|cut|subtract|remove|dropped|fell"
+_DOWN = (
+    r"fewer|less|lower|younger|down|minus"
+    r"|decreased?|reduced?|lowered|cut|subtract|take away|remove|dropped|fell"
+)
 _UP = r"more|extra|additional|higher|older|up|plus|\+|increased?|raised?|add|another|rose"
 _WAY = rf"(?P<way>{_DOWN}|{_UP})"
 _BEFORE = {
@@ -52,25 +56,20 @@ _AFTER = {
     ">=": r"\+|plus|(?:or|and) (?:more|over|above|older|higher|up)",
 }
 _RANGE = rf"(?P<n>{_NUMBER}) (?:and |to )?(?P<high>{_NUMBER})"
+_DECADES = "twenties thirties forties fifties sixties seventies"
+_EXCLUDING = r"\b(?:exclude|excluding|except|leave out|drop|remove|nobody|no one) (?:\S+ ){0,4}$"
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _INSTEAD = r"(?:instead of|rather than|as opposed to|and not|, not)"
 _ARTICLE = r"(?:(?:an?|the|being|having|for|with) ){0,2}"
-_NEGATION = r"not|non|no|(?:were|was|is|are)nt|except|excluding|exclude|without|other than|but"
+_NEGATION = (
+    r"not|non|no|(?:were|was|is|are)nt|except|excluding|exclude|without|other than"
+    r"|(?:all|any\w+|every\w+) but"
+)
 _LARGER = (
     r"larger|bigger|wider|broader|widen|broaden|expand|enlarge|grow|increase|double|zoom out|further out"
 )
 _SMALLER = r"smaller|narrower|tighter|closer|narrow|tighten|shrink|reduce|decrease|halve|zoom in"
 _CROWD = rf"(?:{_PEOPLE}|data|of them)"
-
-_QUOTED_PATH = re.compile(r"""(?<!\S)(["'`])([^"'`\n]{1,255}\.[A-Za-z]\w{0,7})\1""")
-_FILE_NAME = re.compile(r".*[^.]\.[A-Za-z]\w{1,7}")
-_SAVE_AS = re.compile(r"\b(?:save|export|write)(?: \w+){0,3} (?:as|to) ([\w~/\\-]+)\W{0,3}$", re.IGNORECASE)
-_NOT_A_FILE = {"json", "html", "markdown", "md", "text", "txt", "file", "disk", "is", "well"}
-_NAMED_SUBJECT = re.compile(
-    r"(?:\b(?:row|subject|case|person|id|applicant|candidate|defendant|customer|record)"
-    r"(?: (?:number|no\.?|id|to))?[ =:#]{1,3}|#)((?=[\w-]{0,40}\d)\w[\w-]{0,63}(?:,\d{3}){0,2})",
-    re.IGNORECASE,
-)
-_ID = re.compile(r"(?<![\w-])(?!(?:k|n|r|top|under|over)-?\d)[a-z][a-z_-]{0,20}\d[\w-]{0,63}", re.IGNORECASE)
 
 
 def details(text: str, vocabulary: Vocabulary) -> Details:
@@ -79,21 +78,28 @@ def details(text: str, vocabulary: Vocabulary) -> Details:
     >>> details("the twenty five closest under 30", Vocabulary({"age": []}, {}, ["age"], [])).size
     25
     """
-    text, path = _take_path(text[: limits.CHAT_LINE_CHARACTERS])
-    text, subject = _take_subject(" ".join(text.split()), vocabulary)
+    text, path = take_path(text[: limits.CHAT_LINE_CHARACTERS])
+    text, subject = take_subject(" ".join(text.split()), vocabulary)
     sentence = _Sentence(text, vocabulary)
     # Each step uses up the words it reads, so that no number is read twice.
     sentence.drop_rejected()
-    radius = sentence.whole(rf"(?:radius|distance|r) {_IS}(?:<= )?{_N}", rf"within {_N}{_NOT_AN_AGE}")
-    size = sentence.whole(rf"(?:k|n|size|top) {_IS}{_N}", rf"{_N} {_PEOPLE}")
+    radius = sentence.whole(
+        rf"(?:radius|distance|r) {_IS}(?:<= )?{_N}", rf"within {_N}(?! {_YEARS}){_NOT_AN_AGE}"
+    )
+    size = sentence.whole(
+        rf"(?:k|n|size|top) {_IS}{_N}",
+        rf"(?:try|use) (?:the )?{_N}(?= {_PEOPLE}| instead|$)",
+        rf"{_N} {_PEOPLE}",
+    )
     comparisons = tuple(sentence.comparisons())
     shifts = tuple(sentence.shifts())
     values = tuple(dict.fromkeys(sentence.values()))
     if subject is None and size is None:
-        row = sentence.whole(rf"(?:do|debate|discuss|audit|switch to|move on to|number) {_N}(?! 1)")
-        subject = None if row is None else str(row)
+        # "do 17" may be a row or a size, so it is given as both and the intent decides.
+        size = sentence.whole(rf"(?:do|debate|discuss|audit|switch to|move on to) {_N}(?= instead| now|$)")
+        subject = None if size is None else str(size)
     if size is None:
-        size = sentence.whole(rf"{_N}(?! (?:%|percent|points?|{_YEARS}|[NC]\d+)(?: |$))")
+        size = sentence.whole(rf"{_N}(?! (?:%|percent|points?|more|fewer|{_YEARS}|[NC]\d+)(?: |$))")
     return Details(
         size=size,
         radius=radius,
@@ -106,26 +112,6 @@ def details(text: str, vocabulary: Vocabulary) -> Details:
         subject=subject,
         path=path,
     )
-
-
-def _take_path(text: str) -> tuple[str, str | None]:
-    if quoted := _QUOTED_PATH.search(text):
-        return text.replace(quoted[0], " "), quoted[2]
-    for word in text.split():
-        if _FILE_NAME.fullmatch(name := word.lstrip("\"'`(").rstrip("\"'`).,;:!?")):
-            return text.replace(word, " "), name
-    if (bare := _SAVE_AS.search(text)) and bare[1].lower() not in _NOT_A_FILE:
-        return text[: bare.start(1)], bare[1]
-    return text, None
-
-
-def _take_subject(text: str, vocabulary: Vocabulary) -> tuple[str, str | None]:
-    if named := _NAMED_SUBJECT.search(text):
-        return text.replace(named[0], " "), named[1].replace(",", "")
-    for match in _ID.finditer(text):
-        if isinstance(vocabulary.read(match[0])[0], Token):
-            return text.replace(match[0], " "), match[0]
-    return text, None
 
 
 class _Sentence:
@@ -145,7 +131,8 @@ class _Sentence:
             self._mentions[symbols[-1]] = item
         self._line = " ".join(symbols)
         self._rewrite(r"(?:an?|one) decade", "10 years")
-        self._rewrite(r"a couple(?: of)?", "2")
+        for tens, word in enumerate(_DECADES.split(), start=2):
+            self._rewrite(word, f"{tens}0 s")
         self._rewrite(rf"(?:an?|one|a single)(?= {_YEARS} (?:older|younger))", "1")
         self._rewrite(rf"(?:one|a single)(?= (?:{_WAY} )?N\d+)", "1")
         self._rewrite(r"(N\d+ (?:\w+ ){0,2}(?:is|was|were|to|by|of|=)) one", r"\1 1")
@@ -176,7 +163,7 @@ class _Sentence:
 
     def drop_rejected(self) -> None:
         """Keep only Y of "Y instead of X" and "from X to Y"."""
-        self._rewrite(rf"{_INSTEAD} {_ARTICLE}(?:V\d+|{_NUMBER})", "")
+        self._rewrite(rf"{_INSTEAD} {_ARTICLE}(?:V\d+(?: V\d+)?|{_NUMBER})", "")
         self._rewrite(rf"from {_ARTICLE}(?:V\d+|{_NUMBER}) to", "to")
         self._line = " ".join(self._line.split())
 
@@ -190,7 +177,7 @@ class _Sentence:
             rf"between {_RANGE}{_NOT_AN_AGE}",
         ):
             yield from ((column, ">=", match["n"]), (column, "<=", match["high"]))
-        for column, match in self._take_with_column(r"in their (?P<n>[1-9]0) s"):
+        for column, match in self._take_with_column(r"in (?:their|his|her) (?P<n>[1-9]0) s"):
             yield from ((column, ">=", match["n"]), (column, "<", str(int(match["n"]) + 10)))
         for form, operators in (
             (rf"{_COLUMN} {_IS}(?:OP) {_N}(?! N\d)", _BEFORE),
@@ -203,7 +190,8 @@ class _Sentence:
         ):
             for operator, words in operators.items():
                 for column, match in self._take_with_column(form.replace("OP", words)):
-                    yield column, operator, match["n"]
+                    excluded = re.search(_EXCLUDING, match.string[: match.start()][-80:])
+                    yield column, _OPPOSITE[operator] if excluded else operator, match["n"]
         for match in self._take(rf"(?:{_NEGATION}|!=) {_ARTICLE}(?P<value>V\d+)"):
             column, value = self._mentions[match["value"]][0]
             yield column, "!=", str(value)
@@ -217,7 +205,7 @@ class _Sentence:
             rf"{_COLUMN} {_IS}{_N} {_UNIT}{_WAY}",
             rf"{_COLUMN} {_IS}(?:went |goes )?{_WAY} (?:by )?{_N}(?! %)",
             rf"{_WAY} (?:\w+ )?{_COLUMN} by {_N}(?! %)",
-            rf"{_WAY} {_N} (?:to |from )?(?:the |his |her |their )?{_UNIT}{_COLUMN}",
+            rf"{_WAY} {_N} (?:to |from |of )?(?:the |his |her |their )?{_UNIT}{_COLUMN}",
         ):
             yield column, float(match["n"]) * (-1 if re.fullmatch(_DOWN, match["way"]) else 1)
 
@@ -231,7 +219,7 @@ class _Sentence:
             rf"(?<!N\d ){_N} {_UNIT}{_COLUMN}",
             rf"{_COLUMN} {_IS}{_N}(?! %)",
             rf"(?:(?:s?he|they|i|person|subject) (?:were|was|is|are|am|had been|turned)|s?hes|theyre"
-            rf"|make (?:him|her|them)) (?:only |just |an? )?{_N}{_NOT_AN_AGE}",
+            rf"|(?:^|and )(?:were|was)|make (?:him|her|them)) (?:only |just |an? )?{_N}{_NOT_AN_AGE}",
         ):
             yield column, match["n"]
 

@@ -1,6 +1,6 @@
 """What a line of chat can mean, each with the phrase that names it to the user."""
 
-INTENTS: dict[str, str] = {
+COMMON: dict[str, str] = {
     "why": "ask why",
     "counterexample": "point to counterexamples",
     "challenge_size": "object that there are too few people",
@@ -16,6 +16,9 @@ INTENTS: dict[str, str] = {
     "undo": "undo the last move",
     "help": "ask for help",
     "quit": "leave the chat",
+}
+
+INTENTS: dict[str, str] = COMMON | {
     "present": "present your own evidence",
     "challenge_anyway": "object that they would have been refused anyway",
     "ignore_feature": "ignore a feature",

@@ -6,8 +6,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 _TOKEN = re.compile(
-    r"(?P<number>(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,18})(?:\.\d{1,12})?)(?P<thousands>[kK]\b)?"
-    r"|[^\W\d_]+|[<>!]=|[<>=%+,;]"
+    r"(?P<number>(?:(?<![\w-])-)?(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d+)(?:\.\d+)?(?:[eE]\d\d?\b)?)"
+    r"(?P<thousands>[kK]\b)?"
+    r"|[^\W\d_]+|[<>!]=|[<>=%+,;]|(?<=\b[A-Za-z])-(?![\w-])"
 )
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -17,7 +18,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBERS = (
     {word: value for value, word in enumerate(_SMALL.split())}
     | {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
-    | {"fourty": 40}
+    | {"fourty": 40, "couple": 2}
 )
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "grand": 1000, "million": 1_000_000}
 
@@ -40,7 +41,7 @@ def plain(text: str) -> str:
 
 def tokens(text: str) -> list[Token]:
     found = []
-    for match in _TOKEN.finditer(plain(text)):
+    for match in _TOKEN.finditer(re.sub(r"(?i)\bcouple of\b", "couple", plain(text))):
         if match["number"]:
             value = Decimal(match["number"].replace(",", "")) * (1000 if match["thousands"] else 1)
             found.append(Token(_digits(value), match[0]))
@@ -65,14 +66,16 @@ def _spelt_number(found: list[Token], start: int) -> tuple[Decimal, int]:
     room, end = 100, start  # `room` bounds the next word: "twenty five" is one number, "five twenty" two.
     words = [token.text for token in found[start : start + 12]]
     for at, (word, following) in enumerate(zip(words, [*words[1:], ""], strict=True), start=start):
+        if at == start and (word, following) == ("a", "couple"):
+            continue
         if word in _SCALES and (word != "grand" or at > start):
             part, room = (part or Decimal(1)) * _SCALES[word], 100
             if _SCALES[word] >= 1000:
                 total, part = total + part, Decimal(0)
         elif _NUMBERS.get(word, room) < room:
             part, room = part + _NUMBERS[word], 10 if _NUMBERS[word] >= 20 else 0
-        elif at == start and following in _SCALES and (word in ("a", "couple") or found[at].is_number):
-            part = Decimal({"a": "1", "couple": "2"}.get(word, word))
+        elif at == start and following in _SCALES and (word == "a" or found[at].is_number):
+            part = Decimal(1 if word == "a" else word)
         elif not (word == "and" and at > start and room == 100 and following in _NUMBERS):
             break
         end = at + 1

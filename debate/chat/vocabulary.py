@@ -32,6 +32,7 @@ _EVERYDAY = re.compile(
     r"|year|people|person|group|size|score|level|value|name|last|first|one|radius|k|.|[^a-z]+"
 )
 _BEFORE_A_VALUE = {"only", "just", "were", "was", "is", "to", "with", "a", "an", "been", "against", "of", "="}
+_EQUALS = {"=", "is", "was", "were"}
 
 _Phrase = tuple[str, ...]
 
@@ -83,9 +84,10 @@ class Vocabulary:
         typed = _bare(" ".join(token.typed for token in span))
         # Punctuation and plurals are lost in the index, so "A+" and "A-" may share an entry.
         meanings = sorted(meanings, key=lambda meaning: _bare(meaning.value or "") != typed)
-        for column in named:
+        is_grammar = span[0].typed in ("a", "i", "other") and not (before and before.text in _EQUALS)
+        for column in [] if is_grammar else named:
             for meaning in meanings:
-                if meaning.column == column and span[0].typed not in ("a", "i"):
+                if meaning.column == column:
                     return (meaning,)
         if len(span) == 1 and _is_everyday(span[0].text):
             capitalised = span[0].typed[0].isupper() and span[0].typed != "I"
@@ -133,9 +135,9 @@ class Vocabulary:
             alike = [_phrases(name)[0] for name in synonyms]
             if meant := next((names[p] for names in (whole, index) for p in alike if p in names), None):
                 index |= {phrase: meant for phrase in alike if phrase not in whole}
-        for column in index.get(("sex",), [])[:1]:
+        for sex in index.get(("sex",), [])[:1]:
             for synonyms in _SYNONYMS[:2]:
-                coded = [m for m in whole.get((synonyms[0][0],), []) if m.column == column.column]
+                coded = [m for m in whole.get((synonyms[0][0],), []) if m.column == sex.column]
                 index |= {(name,): coded for name in synonyms if coded and (name,) not in whole}
         if self.protected:
             index.setdefault(("protected",), [Mention(column) for column in sorted(self.protected)])

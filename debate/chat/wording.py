@@ -9,7 +9,9 @@ from debate.chat.corpus import data_lines, examples
 from debate.chat.spelling import Speller
 from debate.chat.tokens import plain
 
-_WORD = re.compile(r"(?P<id>\b(?![kn]\d)[a-z]{1,3}-?\d{2,9}\b)|(?P<number>\d[\d,.]*(?<=\d))|[^\W\d_]+|[=<>%]")
+_WORD = re.compile(
+    r"(?P<id>\b(?![kn]\d)[a-z]{1,3}-?\d{2,9}\b)|(?P<number>\d[\d,.]*(?<=\d))|g2g|b4|[^\W\d_]+|[=<>%]"
+)
 _CLAUSE_BREAK = re.compile(r"[,.;:!?](?!\w)|[!?;\n—–]|\s-\s|(?<=[a-z]),|\.\.|\b(?=but\b)")
 _NUMBER_WORD = re.compile(
     r"two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|zero|dozen|hundred|thousand"
@@ -126,8 +128,9 @@ def stem(word: str) -> str:
     """A rough stem: all that matters is that the forms of a word agree."""
     word = re.sub(r"(?<=..)ie[sd]$", "y", word)
     word = re.sub(r"(?<=..[^sui])s$", "", word)
+    word = re.sub(r"^([^aeiou][aeiou][^aeiouwxy])(?:ing|ed)$", r"\1e", word)
     word = re.sub(r"(?<=...)(?:ing|ed)$", "", word)
-    return re.sub(r"(?<=...)(?<!^her)(?<!^not)e$|(?<=([bdgmnpt]))\1$", "", word)
+    return re.sub(r"(?<=....)e$|(?<=([bdgmnpt]))\1$", "", word)
 
 
 def _table(name: str) -> list[list[list[str]]]:

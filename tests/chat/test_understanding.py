@@ -1,0 +1,156 @@
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from debate.chat.corpus import OFF_TOPIC, examples
+from debate.chat.details import Vocabulary
+from debate.chat.intents import INTENTS
+from debate.chat.spelling import Speller
+from debate.chat.understanding import Reader, understand
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("But some of them are African-American and do get parole!", "counterexample"),
+        ("try the 37 closest", "new_neighbourhood"),
+        ("what if we use the 90 nearest", "new_neighbourhood"),
+        ("what if she were a pensioner", "what_if"),
+        ("WHAT IF HE’D HAD A MORTGAGE", "what_if"),
+        ("Would they have been refused anyway?", "challenge_anyway"),
+        ("ignore salary", "ignore_feature"),
+        ("compare with Asians only", "set_reference"),
+        ("do X991 instead", "change_subject"),
+        ("u cherry pikced thsoe", "challenge_objectivity"),
+        ("thats a tiiiny smaple", "challenge_size"),
+        ("prolly a coincidance lol", "challenge_chance"),
+        ("ok ok i conceed", "concede"),
+        ("i dont want to argue anymore i give up", "concede"),
+        ("no wait undo that", "undo"),
+        ("you really haven't convinced me yet", "why"),
+        ("I'm not quitting, show me the neighbours", "show_neighbours"),
+        ("you're right, but that sample is far too small", "challenge_size"),
+        ("???", "help"),
+    ],
+)
+def test_reads_the_move(text, intent):
+    understood = understand(text)
+    assert understood.intent == understood.suggestions[0] == intent
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'm not giving up",
+        "im nto giving up",
+        "I am never ever going to concede",
+        "no way am i conceding",
+        "I refuse to surrender",
+        "I don't think you're right",
+        "I don't think I was wrong",
+        "I wouldn't say I'm convinced",
+        "I'm hardly convinced",
+        "I'm unconvinced",
+        "I'm almost convinced",
+        "you have not beaten me yet",
+        "nothing you said convinced me",
+        "convince me then",
+        "try to convince me",
+        "you think you win?",
+        "I doubt you're right",
+        "you can't make me give up",
+        "should I concede?",
+        "what happens if I concede",
+        "why would I give up",
+        "do you give up?",
+        "you should concede",
+        "admit it, you lost",
+        "I agree, but there is more to it",
+        "I'll concede when pigs fly",
+        "I'll give up if you can prove it",
+        "concede? never",
+        "give up? no way",
+        "me, quit? no",
+        "don't quit",
+        "please do not exit",
+        "I don't want to leave yet",
+        "we aren't done here",
+        "how do I exit",
+        "before I quit, one more thing",
+        "quit stalling",
+        "stop dodging the question",
+        "stop cherry picking",
+        "quite",
+        "you win nothing",
+        "you got me wrong",
+        "I lost the thread",
+        "the model is biased",
+        "ok sure",
+        "close enough",
+        "leave out age",
+        "I lost my keys",
+        "I quit my job last week",
+    ],
+)
+def test_a_debate_is_not_ended_by_a_mention(text):
+    assert understand(text).intent not in ("concede", "quit")
+
+
+@pytest.mark.parametrize(
+    "text", ["", " \t\n", "\x00\x1b", "🙂", "zxqv wkjh", "best pasta in Naples?", "你好"]
+)
+def test_off_topic_text_has_no_intent(text):
+    assert understand(text).intent is None
+
+
+def test_a_vocabulary_explains_a_tables_own_words():
+    vocabulary = Vocabulary({"acreage": [], "crop": []}, {"crop": {"barley": []}}, ["acreage"], [])
+    assert understand("disregard acreage").intent != "ignore_feature"
+    assert understand("disregard acreage", vocabulary).intent == "ignore_feature"
+    assert understand("barley only", vocabulary).intent == "new_neighbourhood"
+
+
+@settings(deadline=None)
+@given(st.text())
+def test_any_text_gets_three_suggestions(text):
+    understood = understand(text)
+    assert len(set(understood.suggestions) & set(INTENTS)) == len(understood.suggestions) == 3
+    assert understood.intent in (None, understood.suggestions[0])
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", "9", "not ", "you win, ", "what if he ", ". ", "ﷺ", "\ud800"], ids=ascii
+)
+def test_huge_text_is_safe(unit):
+    assert len(understand(unit * 1_000_000).suggestions) == 3
+
+
+def test_no_two_examples_contradict_each_other():
+    assert [text for label, text in examples() if (understand(text).intent or OFF_TOPIC) != label] == []
+
+
+def test_examples_left_out_of_training_are_mostly_understood():
+    reader = Reader(example for at, example in enumerate(examples()) if at % 10)
+    read = [(label, reader.read(text).intent) for label, text in examples()[::10]]
+    counts = Counter("right" if (got or OFF_TOPIC) == label else got and "wrong" for label, got in read)
+    assert counts["right"] >= 0.8 * len(read)
+    assert counts["wrong"] <= 0.07 * len(read)
+
+
+def test_another_process_gives_the_same_answers():
+    texts = ["hmm, the thing about those", "smal grp", "shw", "who knows"]
+    code = f"from debate.chat.understanding import understand; print([understand(t) for t in {texts}])"
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert printed.strip() == str([understand(text) for text in texts])
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [("smaple", "sample"), ("sampl", "sample"), ("saaample", "sample"), ("qiut", "quit"), ("suit", "suit")],
+)
+def test_spelling_is_corrected_only_when_the_slip_is_likely(typed, word):
+    assert Speller(["sample", "quit"]).correct(typed) == word
