@@ -56,6 +56,13 @@ class Person(Strict):
     within: tuple[str, ...]
 
 
+class ChatLog(Strict):
+    """The side that a human took and the commands that they typed, from which a chat is resumed."""
+
+    side: str
+    lines: tuple[str, ...]
+
+
 class Record(Strict):
     """`verdict` and `strength` are the docket's. The graph is the shared QBAF, with any explored evidence."""
 
@@ -88,6 +95,7 @@ class Record(Strict):
     data: DataSummary
     people: tuple[Person, ...]
     redacted: bool = False
+    chat: ChatLog | None = None
 
     @cached_property
     def dossier(self) -> Dossier:
