@@ -1,0 +1,1 @@
+"""Models that make the decisions under audit, and can be asked about rows that no table holds."""

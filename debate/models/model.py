@@ -1,0 +1,69 @@
+"""What every kind of model has in common."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from debate.errors import InputError
+from debate.phrasing import printable
+from debate.table.columns import Column, Floats, folded, typed_column
+from debate.table.conditions import Condition
+from debate.table.table import Table, aligned, column_name, unnamed
+
+_CUT_OFFS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+_CAUSE_LENGTH = 300
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    inputs: tuple[str, ...]  # The columns that it is given, as the table spells them.
+    encode: Callable[[Table], pd.DataFrame]  # A column for each input, in that order.
+    predict: Callable[[pd.DataFrame], Any]
+    advice: str = ""  # What to check when it fails.
+    costly: bool = False  # Each row is a request to a server.
+
+    def decide(self, rows: pd.DataFrame) -> "pd.Series[Any]":
+        """A decision for each of the encoded rows."""
+        try:
+            answer = self.predict(rows.copy())  # It may write to what it is given.
+        except (InputError, MemoryError):
+            raise
+        except Exception as error:
+            raise InputError(f"The model failed with {cause_of(error)}. {self.advice}".strip()) from error
+        try:
+            return aligned(Table(rows), answer)
+        except InputError as error:
+            raise InputError(f"The model's answer cannot be used. {error}") from error
+
+
+def cause_of(error: Exception) -> str:
+    """Another library's error on one line."""
+    text = " ".join(str(error).split())
+    short = text[:_CAUSE_LENGTH] + "…" if len(text) > _CAUSE_LENGTH else text.rstrip(".")
+    return printable(f"{type(error).__name__}: {short}" if short else type(error).__name__)
+
+
+def own_columns(table: Table, names: tuple[str, ...]) -> pd.DataFrame:
+    """These columns as a user's model knows them: with their own labels and types."""
+    frame = table.model_input()
+    places = {folded(column_name(label) or unnamed(place)): place for place, label in enumerate(frame)}
+    return frame.iloc[:, [places[folded(name)] for name in names]]
+
+
+def typed_decisions(decisions: "pd.Series[Any]", favourable: Condition) -> Column:
+    return typed_column(favourable.column, decisions, favourable.values)
+
+
+def favour(decisions: "pd.Series[Any]", favourable: Condition) -> Floats:
+    """1 for a favourable decision, 0 for another and NaN for none. `favourable` must be resolved."""
+    if favourable.operator in _CUT_OFFS:
+        scores = pd.to_numeric(decisions, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+        passes = _CUT_OFFS[favourable.operator](scores, float(favourable.values[0]))
+        return np.where(np.isnan(scores), np.nan, passes)
+    column = typed_decisions(decisions, favourable)
+    named = [code for code in map(column.find, favourable.values) if code is not None]
+    return np.where(column.known, np.isin(column.codes, named) == (favourable.operator == "="), np.nan)
