@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from debate.baselines.crowd import Crowd, nearest
-from debate.baselines.pairs import Pair, Pairs
+from debate.baselines.pairs import Pairs
 from debate.evidence.inquiry import Inquiry
 from debate.progress import Progress, silent
 from debate.table.columns import Floats, Ints, Mask
@@ -56,19 +56,16 @@ def irb_reasons(inquiry: Inquiry, people: Ints, k: int = DEFAULT_K, progress: Pr
     return Reasons(pairs, strengths.round(2), tallies, has_case)
 
 
-def all_strengths(inquiry: Inquiry, person: int, k: int, reasons: Reasons) -> list[tuple[Pair, float]]:
-    """Every argument of one subject's graph, weakest first. `reasons` is about that subject alone."""
-    pairs = reasons.pairs
+def neighbours_pairs(inquiry: Inquiry, person: int, k: int) -> list[str]:
+    """The pairs that this person's neighbours hold, in canonical order."""
+    pairs = Pairs.of(inquiry)
     crowd = Crowd(pairs.space, inquiry.population)
-    subject = crowd.profile_of[person]
-    present = _neighbours(crowd, subject, k)[1] > 0
-    present[subject] = True
-    found = [
-        (pairs.named(place, level), float(reasons.strengths[0, place]) if level == levels[subject] else 1.0)
-        for place, levels in enumerate(crowd.space.levels)
-        for level in np.unique(levels[present])
+    near = np.flatnonzero(_neighbours(crowd, crowd.profile_of[person], k)[1][crowd.profile_of])
+    return [
+        pairs.name(place, holder)
+        for place, levels in enumerate(pairs.space.levels)
+        for holder in near[np.unique(levels[near], return_index=True)[1]]
     ]
-    return sorted(found, key=lambda argument: argument[1])
 
 
 def _neighbours(crowd: Crowd, subject: int, k: int) -> tuple[Mask, Ints]:

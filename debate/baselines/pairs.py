@@ -1,7 +1,6 @@
 """The column=value pairs that IRB argues with."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,15 +8,7 @@ from debate.evidence.inquiry import Inquiry
 from debate.evidence.population import all_hold
 from debate.neighbourhoods.space import Space, build_space
 from debate.phrasing import listed
-from debate.table.columns import MISSING, Column, Mask
-
-
-class Pair(NamedTuple):
-    column: str
-    value: str
-
-    def __str__(self) -> str:
-        return f"{self.column}={self.value}"
+from debate.table.columns import MISSING, Column, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +18,7 @@ class Pairs:
     columns: tuple[Column, ...]
     protected: Mask
     space: Space
+    _names: dict[tuple[int, int], str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, inquiry: Inquiry) -> "Pairs":
@@ -44,12 +36,29 @@ class Pairs:
             levels[all_hold(conditions, inquiry.table)[population.rows]] = levels.max() + 1
         return cls(columns, protected, space)
 
-    def named(self, place: int, level: int) -> Pair:
-        """A bin is named by the lowest and highest numbers in it, and an unknown value by `?`."""
-        column = self.columns[place]
-        if level == MISSING:
-            return Pair(column.name, "?")
-        codes = np.unique(column.codes[self.space.levels[place] == level])
-        runs = np.split(codes, np.flatnonzero(np.diff(codes) > 1) + 1) if column.ordered else codes[:, None]
-        ends = (dict.fromkeys([column.labels[run[0]], column.labels[run[-1]]]) for run in runs)
-        return Pair(column.name, listed((" to ".join(labels) for labels in ends), "or"))
+    def name(self, place: int, person: int) -> str:
+        """This person's pair in this column, as `column=value`. No two pairs share a name."""
+        column, levels = self.columns[place], self.space.levels[place]
+        level = int(levels[person])
+        if (place, level) not in self._names:
+            merges = column.ordered or self.protected[place]
+            codes = np.unique(column.codes[levels == level]) if merges else column.codes[[person]]
+            self._names[place, level] = f"{_column_name(column.name)}={_value_name(column, codes)}"
+        return self._names[place, level]
+
+
+def _column_name(name: str) -> str:
+    """In quotes where `a=b` with the value `c` could be taken for `a` with the value `b=c`."""
+    return '"' + name.replace('"', '""') + '"' if "=" in name or name.startswith('"') else name
+
+
+def _value_name(column: Column, codes: Ints) -> str:
+    """A bin is named by the lowest and highest numbers in it, and an unknown value by `?`."""
+    if len(codes) == 1:
+        return "?" if codes[0] == MISSING else column.labels[codes[0]]
+    runs = np.split(codes, np.flatnonzero(np.diff(codes) > 1) + 1 if column.ordered else len(codes))
+    ends = (dict.fromkeys([column.labels[run[0]], column.labels[run[-1]]]) for run in runs)
+    name = listed((" to ".join(labels) for labels in ends), "or")
+    while name in column.labels:
+        name = f"({name})"
+    return name

@@ -1,0 +1,69 @@
+"""`debate baseline`."""
+
+from typing import Annotated
+
+import typer
+
+from debate.cli.console import Output, OutputFile, note, progress_bar
+from debate.cli.options import SourceFlags, flag, with_flag_groups
+from debate.errors import InputError
+
+
+@with_flag_groups
+def baseline(
+    source: SourceFlags,
+    method: Annotated[str, flag("NAME", "irb (the default) or situation-testing.")] = "irb",
+    subject: Annotated[
+        str | None,
+        flag("X", "An id or, without --id, a row number from 1. Default: the scenario's subject, or --all."),
+    ] = None,
+    everyone: Annotated[
+        bool, typer.Option("--all", help="Every refused member of the group, whoever the scenario names.")
+    ] = False,
+    threshold: Annotated[
+        float | None, flag("GAP", "The gap in rates at which situation testing flags. Default: 0.1.")
+    ] = None,
+    format: Annotated[str | None, flag("FORMAT", "text, json or csv.", "--format")] = None,
+    output: OutputFile = None,
+) -> None:
+    """Ask a published baseline, IRB or situation testing, about one person or all.
+
+    Here --k is one number: the neighbours for IRB (default 200), or those on each side for situation
+    testing (default 32).
+
+    \b
+      debate baseline compas --method irb
+      debate baseline compas --method situation-testing --all -o flags.csv
+    """
+    from debate.baselines import report
+    from debate.baselines.comparison import Method, compare_everyone, compare_subject
+    from debate.evidence.groups import own_group
+
+    if everyone and subject is not None:
+        raise InputError("Give --subject for one person or --all for everyone, not both.")
+    scenario = source.scenario(subject=subject)
+    # A scenario's own sizes are its debate's docket, which a baseline has no use for.
+    sizes = [selection.k for selection in scenario.k] if source.k else [None]
+    if len(sizes) > 1:
+        raise InputError(f"A baseline uses one neighbourhood. Give one size, as in --k {sizes[-1]}.")
+    chosen = Method.chosen(method, sizes[0], threshold)
+    out = Output.chosen(format, output, ("text", "json", "csv"), inputs=(source.source, scenario.data))
+    if source.rules or source.semantics:
+        note("--rules and --semantics belong to debates; they do not change a baseline.")
+
+    with progress_bar() as progress:
+        stage = source.stage(scenario, progress)
+        if everyone or scenario.subject is None:
+            groups = [group for group in stage.groups() if group != stage.settings.reference]
+            inquiries = [stage.inquiry(group) for group in groups or stage.groups()]
+            comparison = compare_everyone(chosen, inquiries, progress)
+        else:
+            row = stage.ids.row(str(scenario.subject))
+            inquiries = [stage.inquiry(own_group(stage.table, stage.settings.group, row))]
+            comparison = compare_subject(chosen, inquiries[0], row)
+    for line in comparison.notes:
+        note(line)
+    if out.format == "text":
+        out.write(report.to_text(comparison, out.width))
+    else:
+        out.write(report.to_json(comparison) if out.format == "json" else report.to_csv(comparison))
