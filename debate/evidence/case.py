@@ -52,6 +52,7 @@ class Case:
     anyway: Floats
     counted: Mask  # False where a neighbourhood has the same members as an earlier one.
     obstacle: Obstacle | None
+    tallies: Ints  # What the base scores were made from.
 
     @cached_property
     def arguments(self) -> dict[str, Argument]:
@@ -141,6 +142,7 @@ def build_case(
         anyway=np.maximum(0.0, 1 - expected / CERTAIN / rules.anyway_below),
         counted=counted,
         obstacle=obstacle,
+        tallies=tallies,
     )
 
 

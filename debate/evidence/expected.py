@@ -8,12 +8,15 @@ import numpy as np
 from debate.evidence.facts import CERTAIN
 from debate.evidence.population import Population
 from debate.neighbourhoods.profiles import profile_ranks
-from debate.table.columns import Column, Floats, Ints
+from debate.table.columns import Column, Floats, Ints, Mask
 
 _FOLDS = 3
 _FEWEST_TO_FIT = 60
 _MOST_CATEGORIES = 250  # scikit-learn takes no more than 255.
 _WORTH_THREADS = 20_000
+_MOST_FOR_PROPENSITY = 100_000
+_DECISION_TREES = {"max_iter": 60, "learning_rate": 0.15}
+_MEMBERSHIP_TREES = {"max_iter": 25, "learning_rate": 0.3, "max_leaf_nodes": 8, "l2_regularization": 5}
 
 
 def expected_chances(population: Population) -> Ints:
@@ -35,7 +38,8 @@ def expected_chances(population: Population) -> Ints:
     splits = [(others, np.flatnonzero(population.in_group))]
     splits += [(others[folds != fold], others[folds == fold]) for fold in range(_FOLDS)]
     chances = np.empty(people, dtype=np.int64)
-    for (_, predicted), chance in zip(splits, _fit_and_predict(population, splits), strict=True):
+    fitted = _fit_and_predict(population, favourable, splits, _DECISION_TREES)
+    for (_, predicted), chance in zip(splits, fitted, strict=True):
         chances[predicted] = np.rint(chance * CERTAIN)
 
     # Which of two identical rows falls in which fold depends on the file's order; their mean does not.
@@ -43,7 +47,20 @@ def expected_chances(population: Population) -> Ints:
     return np.asarray(np.bincount(twins, chances)[twins] // np.bincount(twins)[twins], dtype=np.int64)
 
 
-def _fit_and_predict(population: Population, splits: list[tuple[Ints, Ints]]) -> list[Floats]:
+def propensities(population: Population) -> Floats:
+    """Each person's chance of being in the group, given their features. No decision enters it."""
+    people, in_group = len(population), population.in_group
+    if not population.features:
+        return np.full(people, in_group.mean())
+    profiles = profile_ranks([column.codes for column in population.features], people)
+    training = np.argsort(profiles * 2 + in_group, kind="stable")[:: 1 + people // _MOST_FOR_PROPENSITY]
+    _, firsts = np.unique(profiles, return_index=True)
+    return _fit_and_predict(population, in_group, [(training, firsts)], _MEMBERSHIP_TREES)[0][profiles]
+
+
+def _fit_and_predict(
+    population: Population, target: Mask, splits: list[tuple[Ints, Ints]], trees: dict[str, float]
+) -> list[Floats]:
     from sklearn.ensemble import HistGradientBoostingClassifier
     from threadpoolctl import ThreadpoolController
 
@@ -53,18 +70,14 @@ def _fit_and_predict(population: Population, splits: list[tuple[Ints, Ints]]) ->
 
     def chances(split: tuple[Ints, Ints]) -> Floats:
         training, predicted = split
-        seen, outcomes = inputs[training], population.favourable[training]
+        seen, outcomes = inputs[training], target[training]
         # A column with no known value cannot be binned.
         usable = ~np.isnan(seen).all(axis=0)
         # scikit-learn fits one class without complaint and then reports a probability of 0.
         if outcomes.all() or not outcomes.any() or not usable.any():
             return np.full(len(predicted), outcomes.mean())
         model = HistGradientBoostingClassifier(
-            max_iter=60,
-            learning_rate=0.15,
-            early_stopping=False,
-            categorical_features=categorical[usable],
-            random_state=0,
+            early_stopping=False, categorical_features=categorical[usable], random_state=0, **trees
         )
         # One thread a fit: the rounding of a parallel sum depends on the number of threads.
         with pools.limit(limits=1, user_api="openmp"):

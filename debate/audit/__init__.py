@@ -1,0 +1,1 @@
+"""Judging every refused person in a table, and each group as a whole."""

@@ -1,0 +1,57 @@
+"""What to type to open one person's debate."""
+
+import csv
+import io
+import shlex
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from debate.errors import InputError
+from debate.evidence.inquiry import Inquiry
+from debate.phrasing import printable
+
+
+def debate_command(start: Sequence[str], inquiry: Inquiry, row: int) -> str:
+    """`start` names the table and asks the question, but for the group, the features and --keep."""
+    settings, recorded = inquiry.settings, inquiry.recorded_settings()
+    words = list(start)
+    for condition in recorded.keep:
+        words += ["--keep", condition.flag()]
+    if settings.ignore or settings.features is not None:
+        words += ["--features", comma_separated(recorded.features or ())]
+    for condition in settings.group:
+        # A column alone stands for the subject's own value, which may not be fit to print.
+        own_value = condition.operator == "=" and len(condition.values) == 1
+        plain = _prints(condition.flag()) or not own_value
+        words += ["--group", (condition if plain else condition.model_copy(update={"values": ()})).flag()]
+    return shlex.join([*words, "--subject", _subject(inquiry, row)])
+
+
+def debate_call(inquiry: Inquiry, row: int, *, same_study: bool) -> str:
+    """The same in Python. Unless `same_study`, the group or the features are narrower than the study's."""
+    call = f"debate({_subject(inquiry, row)!r})"
+    if same_study:
+        return f"study.{call}"
+    group = [condition.flag() for condition in inquiry.settings.group]
+    return f"Study(..., group={group}, features={list(inquiry.recorded_settings().features or ())}).{call}"
+
+
+def comma_separated(names: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(names)
+    return line.getvalue()
+
+
+def _subject(inquiry: Inquiry, row: int) -> str:
+    """The person's id, unless it would not lead back to them."""
+    (id,) = inquiry.ids.of(np.array([row]))
+    try:
+        usable = _prints(id) and inquiry.ids.row(id) == row
+    except InputError:
+        usable = False
+    return id if usable else f"row {row + 1}"
+
+
+def _prints(text: str) -> bool:
+    return printable(text) == text

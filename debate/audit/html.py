@@ -1,0 +1,38 @@
+"""An audit as one self-contained page."""
+
+from html import escape
+
+import numpy as np
+import pandas as pd
+
+from debate.audit import wording
+from debate.audit.rates import FOUR_FIFTHS, RateTable
+from debate.audit.results import Results
+from debate.pages import render_page
+
+_BARS = 20
+
+
+def as_html(results: Results, people: pd.DataFrame) -> str:
+    flagged = people[people["verdict"] == "biased"]
+    strengths = {
+        group: np.histogram(each, _BARS, (0, 1))[0].tolist()
+        for group, each in flagged.groupby("group")["strength"]
+    }
+    return render_page(
+        "audit/report.html.j2",
+        results=results,
+        wording=wording,
+        strengths=strengths,
+        four_fifths=_four_fifths,
+    )
+
+
+def in_frame(page: str) -> str:
+    """For a notebook, whose own styles the page's must not touch."""
+    style = "width:100%;height:48rem;border:0"
+    return f'<iframe title="Audit" sandbox style="{style}" srcdoc="{escape(page)}"></iframe>'
+
+
+def _four_fifths(table: RateTable) -> float:
+    return FOUR_FIFTHS * next(rate.selection_rate for rate in table.rates if rate.group == table.best_treated)

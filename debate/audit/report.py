@@ -1,0 +1,104 @@
+"""What an audit gives back."""
+
+import json
+import re
+from dataclasses import asdict
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from debate.audit.results import Results
+from debate.errors import InputError, quoted
+from debate.evidence.facts import Verdict
+from debate.files import write_text
+from debate.phrasing import printable
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_COUNTS = ("count", "refused", "biased", "marginal", "not_shown", "inconclusive", "by_chance")
+
+
+class Audit:
+    """A verdict for every refused member of each group, and a finding for each group."""
+
+    def __init__(self, results: Results, people: pd.DataFrame) -> None:
+        self._results = results
+        self._people = people
+
+    @property
+    def finding(self) -> Verdict:
+        """`biased` if any group's finding is, `inconclusive` if every group's is, else `not-shown`."""
+        return self._results.finding
+
+    @property
+    def people(self) -> pd.DataFrame:
+        """A row for each refused member of each group, strongest case first within a group."""
+        return self._people.copy()
+
+    @property
+    def groups(self) -> pd.DataFrame:
+        """A row for each group: its finding, its counts, its unexplained gap and its selection rate."""
+        results = self._results
+        rates = {rate.group: asdict(rate) for table in results.selection for rate in table.rates}
+        frame = pd.DataFrame(
+            {name: getattr(each, name) for name in ("group", "finding", "reason", *_COUNTS)}
+            | {"gap": each.gap.size, "gap_low": each.gap.low, "gap_high": each.gap.high}
+            | rates[each.group]
+            for each in results.groups
+        )
+        if results.against:
+            for name in ("finding", "refused", "biased"):
+                frame[f"against_{name}"] = [getattr(each, name) for each in results.against.groups]
+        return frame.dropna(axis="columns", how="all")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Warnings about features, and notes on how the table was used."""
+        return self._results.notes
+
+    def to_text(self, *, width: int = 100, colour: bool = False, notes: bool = True) -> str:
+        from debate.audit.text import as_text
+
+        return as_text(self._results, width=width, colour=colour, notes=notes)
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self._results), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+
+    def to_csv(self) -> str:
+        """`people`, with an apostrophe before any text that a spreadsheet would take for a formula."""
+        safe = {
+            name: self._people[name].map({text: _inert(text) for text in self._people[name].unique()})
+            for name in ("subject", "group")
+        }
+        return self._people.assign(**safe).to_csv(index=False, lineterminator="\n")
+
+    def to_html(self) -> str:
+        """One self-contained page."""
+        from debate.audit.html import as_html
+
+        return as_html(self._results, self._people)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """The extension picks the format."""
+        forms = {".txt": self.to_text, ".json": self.to_json, ".csv": self.to_csv, ".html": self.to_html}
+        form = forms.get(Path(path).suffix.lower())
+        if form is None:
+            raise InputError(
+                f"Cannot tell the format of {quoted(path)}. End it in .txt, .json, .csv or .html."
+            )
+        write_text(Path(path), form())
+
+    def _repr_html_(self) -> str:
+        from debate.audit.html import in_frame
+
+        return in_frame(self.to_html())
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return f"<Audit: {self.finding}>"
+
+
+def _inert(text: str) -> str:
+    return "'" * bool(_FORMULA.match(text)) + printable(text)

@@ -1,0 +1,123 @@
+"""Auditing a table."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from debate.audit.commands import debate_call, debate_command
+from debate.audit.comparison import compare, paired_settings, side_by_side
+from debate.audit.finding import overall_finding
+from debate.audit.group import GroupAudit, audit_group
+from debate.audit.plan import plan_audit
+from debate.audit.rates import RateTable, rate_table
+from debate.audit.report import Audit
+from debate.audit.results import FORMAT_VERSION, Results
+from debate.errors import InputError, quoted
+from debate.evidence.inquiry import Inquiry
+from debate.evidence.population import all_hold
+from debate.evidence.settings import Settings
+from debate.phrasing import counted, listed
+from debate.progress import Progress, silent
+from debate.table.table import Table
+
+MIN_SIZE = 30
+
+
+def audit_table(
+    table: Table,
+    settings: Settings,
+    *,
+    against: str | None = None,
+    min_size: int = MIN_SIZE,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    command: Sequence[str] | None = None,
+) -> Audit:
+    """Judge every refused member of every group, and each group as a whole.
+
+    `command` is the start of a `debate run` on the same table, to which each strong case's group, features
+    and subject are added. Without it the cases come with a call in Python.
+    """
+    if not isinstance(min_size, int) or min_size < 1:
+        raise InputError(f"--min-size takes a whole number from 1 up, not {quoted(min_size)}.")
+    settings, other = settings.resolved(table), None
+    if against is not None:
+        settings, other = paired_settings(table, settings, against)
+    plan = plan_audit(table, settings, min_size)
+    questions = plan.audited + [other.changed(group=each.group) for each in plan.audited if other]
+
+    def command_for(inquiry: Inquiry, row: int) -> str:
+        if command is not None:
+            return debate_command(command, inquiry, row)
+        same_columns = inquiry.settings.protected == settings.protected
+        return debate_call(inquiry, row, same_study=same_columns and other is None)
+
+    count = len(plan.audited)
+    done: list[GroupAudit] = []
+    for question in questions:
+        progress("Auditing groups", len(done), len(questions))
+        inquiry = Inquiry(table, question)
+        done.append(
+            audit_group(
+                inquiry, groups=count, command_for=command_for, scheduler=scheduler, progress=progress
+            )
+        )
+    progress("Auditing groups", len(done), len(questions))
+    audits, rivals = done[:count], done[count:]
+
+    notes = _merged_notes(audits)
+    if other:
+        notes += [
+            f"For {other.favourable.column}: {note}" for note in _merged_notes(rivals) if note not in notes
+        ]
+    if plan.too_small:
+        notes.append(
+            f"Not audited: {counted(plan.too_small, 'intersection')} of fewer than "
+            f"{counted(min_size, 'person', 'people')} (--min-size)."
+        )
+    results = Results(
+        format_version=FORMAT_VERSION,
+        finding=overall_finding([each.result.finding for each in audits]),
+        favourable=str(settings.favourable),
+        truth=str(settings.truth) if settings.truth else None,
+        reference=_reference(settings),
+        rules=settings.rules.name,
+        semantics=settings.rules.semantics,
+        rows=len(table),
+        groups=tuple(each.result for each in audits),
+        selection=tuple(_rates(table, settings, family, min_size) for family in plan.families),
+        against=compare(audits, rivals, str(other.favourable)) if other else None,
+        notes=tuple(notes),
+    )
+    people = list(map(side_by_side, audits, rivals)) if other else [each.people for each in audits]
+    return Audit(results, pd.concat([each for each in people if len(each)] or people[:1], ignore_index=True))
+
+
+def _reference(settings: Settings) -> str | None:
+    return " and ".join(map(str, settings.reference)) or None
+
+
+def _rates(table: Table, settings: Settings, family: Sequence[Settings], min_size: int) -> RateTable:
+    """A group that was named with its values is set beside the people that it is compared with."""
+    members = {each.group_name: all_hold(each.group, table) for each in family}
+    columns = family[0].protected
+    if all(condition.values for condition in settings.group):
+        others = all_hold(settings.reference, table) & ~members[family[0].group_name]
+        for name in (*columns, settings.favourable.column):
+            others &= table[name].known
+        if others.any():
+            members[_reference(settings) or "everyone else"] = others
+    return rate_table(table, settings, columns, members, min_size)
+
+
+def _merged_notes(audits: Sequence[GroupAudit]) -> list[str]:
+    """Each note once. One about the group says which, unless it holds for them all."""
+    groups_of: dict[str, list[str]] = defaultdict(list)
+    for each in audits:
+        for note in each.notes:
+            groups_of[note].append(each.result.group)
+    return [
+        f"For {listed(groups)}: {note}" if "the group" in note and len(groups) < len(audits) else note
+        for note, groups in groups_of.items()
+    ]

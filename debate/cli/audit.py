@@ -1,0 +1,79 @@
+"""`debate audit`."""
+
+from collections.abc import Collection
+from dataclasses import fields
+from typing import Annotated
+
+import typer
+
+from debate.cli.console import Output, OutputFile, note, progress_bar
+from debate.cli.options import SourceFlags, flag, with_flag_groups
+
+_EXIT_CODES = {"not-shown": 0, "biased": 1, "inconclusive": 3}
+_ADDED_FOR_EACH_CASE = ("source", "group", "features", "ignore", "keep")
+
+
+@with_flag_groups
+def audit(
+    source: SourceFlags,
+    against: Annotated[
+        str | None, flag("COL[=V]", "Compare with another model's decisions on the same people.")
+    ] = None,
+    min_size: Annotated[int | None, flag("N", "The smallest intersection to audit. Default: 30.")] = None,
+    fail_on_bias: Annotated[
+        bool, typer.Option("--fail-on-bias", help="Exit 1 for a finding, 3 if nothing could be concluded.")
+    ] = False,
+    scheduler: Annotated[str | None, flag("ADDRESS", "Spread the work over this Dask cluster.")] = None,
+    format: Annotated[str | None, flag("FORMAT", "text, json, csv or html.", "--format")] = None,
+    output: OutputFile = None,
+) -> None:
+    """Judge every refused person, and each group as a whole.
+
+    \b
+      debate audit compas
+      debate audit compas --group race --group sex -o audit.html
+      debate audit people.csv --favourable approved=yes --group sex --fail-on-bias
+    """
+    from debate.audit.run import MIN_SIZE, audit_table
+
+    scenario = source.scenario()
+    out = Output.chosen(
+        format, output, ("text", "json", "csv", "html"), inputs=(source.source, scenario.data)
+    )
+    with progress_bar() as progress:
+        stage = source.stage(scenario, progress)
+        found = audit_table(
+            stage.table,
+            stage.settings,
+            against=against,
+            min_size=MIN_SIZE if min_size is None else min_size,
+            scheduler=scheduler,
+            progress=progress,
+            command=_run_command(source, stage.settings.ignore),
+        )
+    for line in found.notes:
+        note(line)
+    if out.format == "text":
+        out.write(found.to_text(width=out.width, colour=out.colour, notes=out.path is not None))
+    else:
+        out.write({"json": found.to_json, "csv": found.to_csv, "html": found.to_html}[out.format]())
+    if fail_on_bias:
+        raise typer.Exit(_EXIT_CODES[found.finding])
+
+
+def _run_command(source: SourceFlags, ignored: Collection[str]) -> list[str]:
+    """The user's own flags again, for `debate run`. An ignored column goes unnamed even in --columns."""
+    from debate.audit.commands import comma_separated
+    from debate.table.cells import folded
+
+    given = {field.name: getattr(source, field.name) for field in fields(source)}
+    if source.columns:
+        hidden = set(map(folded, ignored))
+        names = enumerate(source.keys()["columns"], start=1)
+        given["columns"] = comma_separated(f"_{n}" if folded(name) in hidden else name for n, name in names)
+    words = ["debate", "run", source.source]
+    for name, value in given.items():
+        if name not in _ADDED_FOR_EACH_CASE and value is not None and value is not False:
+            for each in value if isinstance(value, list) else [value]:
+                words += [f"--{name.replace('_', '-')}", *([] if each is True else [str(each)])]
+    return words

@@ -1,0 +1,1 @@
+"""Calibration on simulated decisions, and the experiments of the debates paper."""
