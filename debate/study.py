@@ -1,17 +1,24 @@
 """The entry point for Python users."""
 
 import logging
+import re
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
+from debate.correction.report import Correction
 from debate.errors import InputError
+from debate.llm.server import Server
+from debate.models.given import is_model
 from debate.scenario.file import Scenario, load_scenario
 from debate.scenario.stage import Stage
+from debate.schema import validated
 from debate.strategies.agents import AgentLike
+from debate.table.reading import read_frame, with_options
+from debate.table.table import Table
 from debate.transcript.transcript import Transcript
 
 ConditionLike: TypeAlias = str | Mapping[Any, Any] | Sequence[str | Mapping[Any, Any]]
@@ -26,6 +33,11 @@ class Study:
     Any other key of a scenario file (`id`, `ignore`, `reference`, `rules`, `k`, `words` and so on)
     can be given as a keyword, and overrides the file's.
 
+    The decisions are a column of the table, or `decisions` (one for each row), or what `model` makes:
+    a fitted estimator, a function of a DataFrame, or a scenario's `[model]` table as a dict. With the
+    last two, `favourable` may be a bare value such as 1 or ">=0.5". `llm` holds the `url` and `model`
+    of the server for a model of the kind "llm".
+
     >>> Study("planted-bias").debate().verdict
     'biased'
     """
@@ -34,8 +46,11 @@ class Study:
         self,
         source: pd.DataFrame | str | PathLike[str],
         *,
-        favourable: ConditionLike | None = None,
+        favourable: ConditionLike | float | None = None,
         group: ConditionLike | None = None,
+        decisions: object | None = None,
+        model: object | None = None,
+        llm: Mapping[str, Any] | None = None,
         **scenario_keys: Any,
     ) -> None:
         if isinstance(source, pd.DataFrame):
@@ -46,8 +61,25 @@ class Study:
             raise InputError(
                 f"Study takes a DataFrame, a path or a scenario's name, not {type(source).__name__}."
             )
-        scenario = scenario.overridden({"favourable": favourable, "group": group, **scenario_keys})
-        self._stage = Stage(scenario, frame, notify=_log.warning)
+        if decisions is not None and model is not None:
+            raise InputError("Give decisions or a model, not both: a model makes the decisions itself.")
+        if is_model(decisions):
+            model, decisions = decisions, None
+        if isinstance(model, Mapping):
+            scenario_keys["model"], model = model, None
+        if "data" in scenario_keys:
+            raise InputError("Study takes its table as the first argument, not as data=.")
+        scenario = scenario.overridden({"group": group, **scenario_keys})
+        frame = (
+            read_frame(Path(str(scenario.data)), scenario) if frame is None else with_options(frame, scenario)
+        )
+        if _is_bare(favourable) and (scenario.model or model is not None or decisions is not None):
+            favourable = {_unused_name(Table(frame)): favourable}
+        # The keys are given again, so that they outlast what a new `favourable` clears.
+        scenario = scenario.overridden({"favourable": favourable, **scenario_keys})
+        self._stage = Stage(
+            scenario, frame, notify=_log.warning, model=model, decisions=decisions, llm=_server(llm, scenario)
+        )
 
     def debate(
         self,
@@ -73,3 +105,61 @@ class Study:
             }
         )
         return Transcript(self._stage.debate(scenario))
+
+    def correction(
+        self,
+        subject: object | None = None,
+        *,
+        known: Sequence[str] | None = None,
+        weights: Mapping[str, float] | None = None,
+        accuracy: float | None = None,
+        epsilon: float | None = None,
+        context: Literal["allocative", "punitive"] | None = None,
+        sample: int | None = None,
+    ) -> Correction:
+        """Measure one person's correction distance, and compare the group's with the others'.
+
+        This needs a model. `subject` is as for `debate`, and each keyword overrides that key of the
+        scenario's `[correction]` table.
+
+        >>> Study("loan").correction().individual_unfairness
+        'unfair'
+        """
+        scenario = self._stage.scenario
+        section = scenario.correction.overridden(
+            {
+                "known": known,
+                "weights": weights,
+                "accuracy": accuracy,
+                "epsilon": epsilon,
+                "context": context,
+                "sample": sample,
+            }
+        )
+        return self._stage.correction(scenario.subject if subject is None else subject, section)
+
+
+def _is_bare(favourable: object) -> bool:
+    """Whether it gives values or a cut-off without naming a column."""
+    if isinstance(favourable, list | tuple):
+        return all(map(_is_bare, favourable))
+    if isinstance(favourable, str):
+        return not re.match(r"\s*[^\s!=<>≤≥≠][^=<>≤≥≠]*[=<>≤≥≠]", favourable)
+    return favourable is not None and not isinstance(favourable, Mapping)
+
+
+def _unused_name(table: Table) -> str:
+    name = "decision"
+    while name in table:
+        name = f"model {name}"
+    return name
+
+
+def _server(llm: Mapping[str, Any] | None, scenario: Scenario) -> Server | None:
+    if llm is None:
+        return None
+    if not isinstance(llm, Mapping):  # An address may hold a password, so it is not repeated.
+        raise InputError('llm takes a dict, such as {"url": "http://127.0.0.1:8080/v1", "model": "NAME"}.')
+    if not (scenario.model and scenario.model.kind == "llm"):
+        raise InputError('llm names the server for a model of the kind "llm", and there is no such model.')
+    return validated(Server, {"model": scenario.model.name or "", **llm}, source="llm")

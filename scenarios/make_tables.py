@@ -88,12 +88,37 @@ def fair_lender(dice: Generator) -> pd.DataFrame:
     return decided(applicants(dice, 1200), dice, 0.0)
 
 
+def loan(dice: Generator) -> pd.DataFrame:
+    """Repayment owes nothing to sex, but the past approvals that the model learns from mark women down."""
+    count = 3000
+    people = pd.DataFrame(
+        {
+            "sex": dice.choice(["female", "male"], count),
+            "income": dice.choice(["low", "middle", "high"], count),
+            "credit_history": dice.choice(["poor", "good"], count),
+            "employment": dice.choice(["temporary", "permanent"], count),
+            "housing": dice.choice(["rent", "own"], count),
+        }
+    )
+    merit = (
+        people["income"].map({"low": -1.5, "middle": 0.0, "high": 1.5})
+        + 2.0 * (people["credit_history"] == "good")
+        + 1.2 * (people["employment"] == "permanent")
+        + 1.2 * (people["housing"] == "own")
+        - 2.2
+    )
+    for column, penalty in (("approved", 2.0 * (people["sex"] == "female")), ("repaid", 0.0)):
+        people[column] = np.where(merit - penalty + dice.logistic(0, 0.5, count) > 0, "yes", "no")
+    return numbered(people, "applicant", "L")
+
+
 SYNTHETIC: list[Callable[[Generator], pd.DataFrame]] = [
     planted_bias,
     explained_gap,
     intersectional,
     too_little_evidence,
     fair_lender,
+    loan,
 ]
 
 if __name__ == "__main__":

@@ -1,15 +1,18 @@
 """A scenario: a table, the question to ask of it, and who debates it in what words."""
 
+import os
 from collections.abc import Mapping
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from pydantic import Field
 
 from debate import bundled, limits
+from debate.correction.section import CorrectionSection
 from debate.errors import InputError, quoted, unknown
 from debate.evidence.rules import rules_named
 from debate.evidence.settings import Settings
+from debate.models.section import ModelSection
 from debate.neighbourhoods.selection import Conditions, Names, Selections
 from debate.schema import read_toml, validated
 from debate.strategies.agents import load_agent
@@ -52,6 +55,8 @@ class Scenario(ReadOptions):
     voice: str = DEFAULT_VOICE
     templates: dict[str, str] = Field(default_factory=dict)
     words: Words = Words()
+    model: ModelSection | None = None
+    correction: CorrectionSection = CorrectionSection()
 
     def question(self) -> Settings:
         if not self.favourable:
@@ -121,7 +126,7 @@ def _single(key: str, conditions: tuple[Condition, ...]) -> Condition | None:
 def load_scenario(source: str | Path) -> Scenario:
     """From a bundled scenario's name, a scenario file, or the path of a table."""
     names = bundled.toml_files("scenarios")
-    path = names.get(str(source), Path(source).expanduser())
+    path = names.get(str(source), Path(os.path.expanduser(source)))
     if not path.suffix and str(source) != "-" and not path.exists():
         raise unknown("scenario or file", source, names)
     if path.suffix.lower() != ".toml":
@@ -130,17 +135,39 @@ def load_scenario(source: str | Path) -> Scenario:
     if isinstance(version := content.get("format_version"), int) and version > FORMAT_VERSION:
         raise InputError(f"{source} is in format {version}, which is newer than this release reads. Upgrade.")
     if isinstance(content.get("templates"), str):
-        content["templates"] = folder_templates(path.parent / content["templates"])
+        content["templates"] = folder_templates(_beside(path, content["templates"]))
     scenario = validated(Scenario, content, source=str(source))
-    if scenario.data is None:
+    if not scenario.data:
         raise InputError(f'{source} names no table. Add a line such as data = "people.csv".')
     return scenario.model_copy(
         update={
-            "data": str(path.parent / scenario.data),
+            "data": str(_beside(path, scenario.data)),
+            "model": scenario.model and _model_near(path, scenario.model),
             "voice": bundled.voice_near(path.parent, scenario.voice),
             "agents": tuple(_agent_near(path, agent) for agent in scenario.agents),
         }
     )
+
+
+def _beside(scenario: Path, named: str) -> Path:
+    """A path in a scenario starts from the file's folder, and means the same on every system."""
+    if not named.isprintable():
+        raise InputError(
+            f"{scenario}: the path {quoted(named)} holds a control character, since a backslash within "
+            "double quotes starts an escape. Write the path with / instead."
+        )
+    if PureWindowsPath(named).drive and not Path(named).is_absolute():
+        raise InputError(
+            f"{scenario}: {quoted(named)} is a path on a Windows machine. Give it from the scenario's folder."
+        )
+    return scenario.parent / os.path.expanduser(named.replace("\\", "/"))
+
+
+def _model_near(scenario: Path, model: ModelSection) -> ModelSection:
+    paths = {
+        key: str(_beside(scenario, named)) for key in ("file", "cache") if (named := getattr(model, key))
+    }
+    return model.model_copy(update=paths)
 
 
 def _agent_near(scenario: Path, agent: object) -> object:

@@ -1,19 +1,33 @@
 """A scenario with its table loaded: what every command and Study work from."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 
+from debate.correction.corrector import Corrector
+from debate.correction.report import Correction
+from debate.correction.section import CorrectionSection
+from debate.correction.unfairness import investigate
+from debate.correction.wording import about_person
+from debate.errors import InputError, quoted
 from debate.evidence.census import strongest_case
 from debate.evidence.groups import occurring_groups, own_group
 from debate.evidence.hearing import Hearing
 from debate.evidence.inquiry import Inquiry
+from debate.models.deciding import Decided, Deciding
+from debate.models.model import Model
+from debate.models.what_if import decisions_if
+from debate.phrasing import printable
 from debate.progress import Progress, silent
 from debate.protocol.moves import Step
 from debate.protocol.referee import close, play_out
 from debate.protocol.state import State
 from debate.scenario.file import Scenario
+from debate.scenario.witness import WITNESS, group_changed
 from debate.strategies.agents import Player, load_agent, seat_players, strategies_of
 from debate.strategies.scripted import Scripted
 from debate.table.conditions import Condition
@@ -25,6 +39,17 @@ from debate.transcript.record import Record, Speaker
 from debate.voice.narrator import Narrator
 from debate.voice.words import Words
 
+if TYPE_CHECKING:
+    from debate.llm.server import Server
+
+
+def needs_a_model(purpose: str) -> InputError:
+    return InputError(
+        f"{purpose} needs a model to question, and recorded decisions are not enough. Give a scenario file "
+        'with a [model] table (kind = "logistic-regression" or "skops"), such as the bundled loan, '
+        "or in Python Study(model=...)."
+    )
+
 
 class Stage:
     def __init__(
@@ -34,14 +59,26 @@ class Stage:
         *,
         notify: Callable[[str], None],
         progress: Progress = silent,
+        model: object | None = None,
+        decisions: object | None = None,
+        llm: "Server | None" = None,
     ) -> None:
+        """An estimator or function as `model`, or `decisions`, takes the place of the scenario's model."""
         self.scenario = scenario
         self.notify = notify
         self.progress = progress
         question = scenario.question()
         if frame is None:
             frame = read_frame(Path(str(scenario.data)), scenario)
-        self.table = Table(frame, keep=question.kept_values())
+        table = Table(frame, keep=question.kept_values())
+        deciding = Deciding(table, question, notify, progress)
+        model = scenario.model if model is None else model
+        if decisions is not None:
+            decided = deciding.by_list(decisions)
+        else:
+            decided = Decided(table) if model is None else deciding.by_model(model, llm)
+        self.table, self.model, self._trained_on = decided.table, decided.model, decided.trained_on
+        question = question.changed(ignore=(*question.ignore, *decided.unread))
         self.settings = question.resolved(self.table)
         self.ids = Ids(self.table, self.settings.id)
         self._inquiries: dict[tuple[Condition, ...], Inquiry] = {}
@@ -57,6 +94,11 @@ class Stage:
     def hearing(self, subject: object | None) -> Hearing:
         """With no subject, the strongest case."""
         row = self._strongest_row() if subject is None else self.ids.row(str(subject))
+        if self._trained_on is not None and self._trained_on[row]:
+            raise InputError(
+                f"The model was trained on {quoted(subject)}, and only held-out rows are debated. "
+                f"Choose one of those, such as {quoted(min(self.ids.of(np.flatnonzero(~self._trained_on))))}."
+            )
         return Hearing(self.inquiry(own_group(self.table, self.settings.group, row)), row)
 
     def _strongest_row(self) -> int:
@@ -79,10 +121,65 @@ class Stage:
         for strategy in strategies.values():
             if isinstance(strategy, Scripted):
                 strategy.check_finished(state)
-        state = close(state)
         narrator = self.narrator(scenario, hearing, players)
+        if hearing.dossier.subject.has_case:
+            for text in self.testimony(hearing, narrator.words):
+                state = state.recording(WITNESS, "aside", text=text, private=True)
+        state = close(state)
         moves = narrator.narrate(state.dossier, state.history)
         return self.record(scenario, state, moves, players, narrator)
+
+    def testimony(self, hearing: Hearing, words: Words) -> list[str]:
+        """What the witness says of the subject, a few sentences an item. Nothing without a model."""
+        if (model := self.model) is None:
+            return []
+        subject = hearing.dossier.subject
+
+        def distance() -> str:
+            if model.costly:
+                return "I leave out the correction distance, which would take thousands of calls to the LLM."
+            person = self._corrector.person(hearing.row, str(subject.id))
+            return " ".join(about_person(person, self._corrector.basis, words.column))
+
+        questions = {"what another group would get": lambda: group_changed(model, hearing, words)}
+        if self.scenario.correction.witness:
+            questions["the correction distance"] = distance
+        said = []
+        for topic, answer in questions.items():
+            try:
+                said.append(answer())
+            except InputError as error:  # The debate needs only the decisions, which it has.
+                self.notify(f"The witness cannot give {topic}. {error}")
+                said.append(f"I cannot give {topic}.")
+        return [printable(text) for text in said]
+
+    def decision_if(self, row: int, changes: Mapping[str, str]) -> str | None:
+        """The model's decision on a row with values changed as a user would type them, if it gives one."""
+        model = self._required_model("Asking what would be decided")
+        (decision,) = decisions_if(model, self.table, self.settings, row, [changes])
+        return decision.value if decision else None
+
+    def correction(self, subject: object | None, section: CorrectionSection) -> Correction:
+        model = self._required_model("Correction distance")
+        corrector = Corrector(model, self.table, self.settings, section)
+        hearing = self.hearing(subject)
+        for note in hearing.inquiry.population.notes:
+            self.notify(note)
+        return Correction(
+            investigate(
+                corrector, hearing.inquiry, hearing.row, picked=subject is None, progress=self.progress
+            )
+        )
+
+    @cached_property
+    def _corrector(self) -> Corrector:
+        model = self._required_model("Correction distance")
+        return Corrector(model, self.table, self.settings, self.scenario.correction)
+
+    def _required_model(self, purpose: str) -> Model:
+        if self.model is None:
+            raise needs_a_model(purpose)
+        return self.model
 
     def narrator(self, scenario: Scenario, hearing: Hearing, players: Sequence[Player]) -> Narrator:
         words = scenario.words

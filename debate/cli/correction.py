@@ -1,0 +1,67 @@
+"""`debate correction`."""
+
+from typing import Annotated
+
+from debate.cli.console import Output, OutputFile, progress_bar
+from debate.cli.options import SourceFlags, Subject, _split, flag, with_flag_groups
+from debate.errors import InputError, quoted
+
+
+@with_flag_groups
+def correction(
+    source: SourceFlags,
+    subject: Subject = None,
+    known: Annotated[
+        list[str] | None, flag("A,B", 'The features known at the start; "" for none. Default: the group.')
+    ] = None,
+    weights: Annotated[
+        list[str] | None, flag("A=W,B=W", "Each feature's weight. Default: its permutation importance.")
+    ] = None,
+    accuracy: Annotated[
+        float | None, flag("SHARE", "The model's accuracy. Default: measured against --truth, or else 1.")
+    ] = None,
+    epsilon: Annotated[float | None, flag("E", "The difference that is tolerated. Default: 0.05.")] = None,
+    context: Annotated[
+        str | None, flag("NAME", "allocative (loans) or punitive (fraud, recidivism).")
+    ] = None,
+    sample: Annotated[int | None, flag("N", "Search for at most this many distinct people a side.")] = None,
+    format: Annotated[str | None, flag("FORMAT", "text, json, svg (the plot) or html.", "--format")] = None,
+    output: OutputFile = None,
+) -> None:
+    """Measure how much more a model must know to correct a prediction, and whether groups differ in that.
+
+    \b
+      debate correction loan
+      debate correction loan --known sex,income -o correction.html
+    """
+    from debate.correction.corrector import LLM_REFUSED
+    from debate.scenario.stage import needs_a_model
+
+    scenario = source.scenario(subject=subject)
+    if scenario.model is None:
+        raise needs_a_model("Correction distance")
+    if scenario.model.kind == "llm":  # Before a single row is sent.
+        raise InputError(LLM_REFUSED)
+    out = Output.chosen(
+        format,
+        output,
+        ("text", "json", "svg", "html"),
+        inputs=(source.source, scenario.data, scenario.model.file),
+    )
+    overrides = {"known": _split(known), "weights": _weights(_split(weights)), "accuracy": accuracy}
+    section = scenario.correction.overridden(
+        overrides | {"epsilon": epsilon, "context": context, "sample": sample}
+    )
+    with progress_bar() as progress:
+        result = source.stage(scenario, progress).correction(scenario.subject, section)
+    forms = {"json": result.to_json, "svg": result.to_svg, "html": result.to_html}
+    out.write(forms[out.format]() if out.format in forms else result.to_text(width=out.width))
+
+
+def _weights(pairs: list[str] | None) -> dict[str, str] | None:
+    if pairs is None:
+        return None
+    for pair in pairs:
+        if "=" not in pair:
+            raise InputError(f"--weights takes pairs such as income=0.3,age=0.7, not {quoted(pair)}.")
+    return {name.strip(): weight for name, _, weight in (pair.rpartition("=") for pair in pairs)}

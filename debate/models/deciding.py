@@ -1,0 +1,174 @@
+"""Filling a table's decision column from a model, or from decisions given beside the table."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from debate.errors import InputError, quoted
+from debate.evidence.settings import Settings
+from debate.models.given import given_model
+from debate.models.logistic import train_on_split
+from debate.models.model import Model, own_columns
+from debate.models.saved import load_skops
+from debate.models.section import ModelSection
+from debate.phrasing import counted, listed
+from debate.progress import Progress
+from debate.table.columns import Mask
+from debate.table.roles import why_not_a_feature
+from debate.table.table import Table, aligned
+
+if TYPE_CHECKING:
+    from debate.llm.server import Server
+
+
+@dataclass(frozen=True, eq=False)
+class Decided:
+    table: Table  # With the decision column.
+    model: Model | None = None
+    unread: tuple[str, ...] = ()  # Columns that would be features, but that the model is not given.
+    trained_on: Mask | None = None
+
+
+@dataclass(frozen=True)
+class Deciding:
+    """`question` is not resolved yet, since its decision column may not exist."""
+
+    table: Table
+    question: Settings
+    notify: Callable[[str], None]
+    progress: Progress
+
+    def by_list(self, decisions: object) -> Decided:
+        self._check_roles()
+        return Decided(self._with(aligned(self.table, decisions)))
+
+    def by_model(self, model: object, server: "Server | None") -> Decided:
+        """`model` is a scenario's section, a fitted estimator or a function."""
+        self._check_roles()
+        if not isinstance(model, ModelSection):
+            return self._asking(self._given(model, None))
+        if model.kind == "skops":
+            return self._asking(self._given(load_skops(Path(model.file)), model.features))
+        return self._asking(self._llm(model, server)) if model.kind == "llm" else self._trained(model)
+
+    def _named(self, *names: str | None) -> set[str]:
+        return {self.table.name_of(name) for name in names if name}
+
+    @property
+    def _outcomes(self) -> set[str]:
+        """The columns that would tell a model the answer."""
+        decision, truth = self.question.favourable.column, self.question.truth
+        return self._named(decision if decision in self.table else None, truth and truth.column)
+
+    @property
+    def _withheld(self) -> set[str]:
+        return self._named(self.question.id, *self.question.ignore)
+
+    def _check_roles(self) -> None:
+        """Before any model is asked, which may be slow or cost money."""
+        question, decision = self.question, self.question.favourable.column
+        self._named(question.id, *question.ignore, *(question.features or ()))
+        for condition in (*question.group, *question.reference):
+            condition.resolved(self.table)
+        if question.truth and decision in self.table and len(self._outcomes) == 1:
+            raise InputError(
+                f"The decisions would replace {quoted(decision)}, which is also the true outcome. "
+                "Give them a new column in favourable, as in 'prediction=VALUE'."
+            )
+
+    def _with(self, decisions: object) -> Table:
+        name = self.question.favourable.column
+        if name in self.table:
+            self.notify(f"The table's own values of {name} are set aside; the decisions take their place.")
+        return self.table.with_column(name, decisions)
+
+    def _given(self, model: object, features: tuple[str, ...] | None) -> Model:
+        outcomes = self._outcomes
+        offered = [name for name in self.table.names if name not in outcomes]
+        favourable = self.question.favourable
+        return given_model(
+            model, self.table, favourable, offered=offered, features=features, notify=self.notify
+        )
+
+    def _llm(self, section: ModelSection, server: "Server | None") -> Model:
+        from debate.llm.classifier import LLMClassifier
+
+        if server is None:
+            raise InputError(
+                "This scenario's decisions come from an LLM, and nothing is sent until you name the server. "
+                'Give --llm-url and --llm-model or, in Python, llm={"url": ..., "model": ...}.'
+            )
+        classifier = LLMClassifier(
+            server,
+            prompt=section.prompt,
+            answers=section.answers,
+            cache=None if section.cache is None else Path(section.cache),
+            notify=self.notify,
+            progress=self.progress,
+        )
+        # A loop over `row` sends no id and no ignored column, but a prompt may ask for one by name.
+        code = " ".join(piece.partition("}")[0] for piece in section.prompt.split("{")[1:])
+        unasked = {name for name in self._withheld if not re.search(rf"(?<!\w){re.escape(name)}(?!\w)", code)}
+        hidden = self._outcomes | unasked
+        inputs = tuple(name for name in self.table.names if name not in hidden)
+        return Model(
+            inputs,
+            lambda rows: own_columns(rows, inputs).set_axis(list(inputs), axis=1),
+            classifier.predict,
+            costly=True,
+        )
+
+    def _asking(self, model: Model) -> Decided:
+        self._refuse_outcomes(model.inputs)
+        decisions = model.decide(model.encode(self.table))
+        return Decided(self._with(decisions), model, self._unread(model))
+
+    def _trained(self, section: ModelSection) -> Decided:
+        table, truth, decision = self.table, self.question.truth, self.question.favourable.column
+        label = section.label or (decision if decision in table else truth and truth.column)
+        if not label:
+            raise InputError(
+                f"The table has no column {quoted(decision)} for the logistic regression to learn. "
+                'Name the one to learn, as in label = "repaid" under [model].'
+            )
+        taken = self._outcomes | self._withheld | self._named(label)
+        usable = [name for name in table.names if name not in taken]
+        features = section.features
+        if features is None:
+            features = tuple(name for name in usable if not why_not_a_feature(table[name]))
+        self._refuse_outcomes(tuple(self._named(*features)))
+        trained = train_on_split(
+            table,
+            label=label,
+            features=features,
+            test_share=section.test_share,
+            seed=section.seed,
+            ties=[*usable, *self._named(self.question.id, truth and truth.column)],
+        )
+        trained_on = ~trained.held_out
+        self.notify(
+            f"A logistic regression was trained on {counted(int(trained_on.sum()), 'row')}, which get no "
+            f"decision. Only the other {int(trained.held_out.sum()):,} are debated."
+        )
+        return Decided(self._with(trained.decisions), trained.model, self._unread(trained.model), trained_on)
+
+    def _refuse_outcomes(self, inputs: tuple[str, ...]) -> None:
+        if leaked := sorted(self._outcomes.intersection(inputs)):
+            raise InputError(
+                f"The model reads {quoted(leaked[0])}, which is named as the decision or the true outcome. "
+                "Fit it without that column, or name another."
+            )
+
+    def _unread(self, model: Model) -> tuple[str, ...]:
+        """What a model never saw cannot explain its decisions, and may well be the label that it learnt."""
+        question = self.question
+        if question.features is not None:
+            return ()
+        sides = self._named(*(condition.column for condition in (*question.group, *question.reference)))
+        taken = {*model.inputs, *self._outcomes, *self._withheld, *sides}
+        unread = sorted(set(self.table.names) - taken)
+        if unread:
+            self.notify(f"Not used as a feature (the model does not read it): {listed(map(quoted, unread))}.")
+        return tuple(unread)

@@ -1,0 +1,41 @@
+"""Loading a saved model without running any code that came with it."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from debate.errors import InputError, quoted
+from debate.models.model import cause_of
+from debate.phrasing import listed
+
+_PICKLES = (".pkl", ".pickle", ".joblib", ".sav", ".dill", ".pt", ".pth")
+_HOW_TO_SAVE = 'Save the model with skops.io.dump(model, "model.skops").'
+# Plain data that skops does not list, and that a pipeline fitted on a DataFrame holds.
+_ALSO_TRUSTED: Collection[str] = ("numpy.dtype",)
+
+
+def load_skops(path: Path) -> object:
+    """No key widens the trusted types: a scenario may come from the same hands as the model."""
+    if path.suffix.lower() in _PICKLES:
+        raise InputError(
+            f"{path} is named as a pickle, which can run any code, so it is never opened. {_HOW_TO_SAVE}"
+        )
+    import skops.io
+
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    try:
+        found = skops.io.get_untrusted_types(data=content)
+        untrusted = [quoted(name) for name in found if name not in _ALSO_TRUSTED]
+        if not untrusted:
+            return skops.io.loads(content, trusted=found)
+    except Exception as error:
+        raise InputError(
+            f"{path} cannot be read as a skops file ({cause_of(error)}), and a pickle is never loaded. "
+            + _HOW_TO_SAVE
+        ) from error
+    raise InputError(
+        f"{path} holds {listed(untrusted)}, which skops does not trust, so it is not loaded. "
+        "If you trust the file, load it yourself and pass it to Study(model=...)."
+    )

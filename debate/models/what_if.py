@@ -1,0 +1,42 @@
+"""What a model decides about a person when some of their values are changed."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from debate.errors import InputError, quoted
+from debate.evidence.settings import Settings
+from debate.models.model import Model, favour, typed_decisions
+from debate.table.table import Table
+
+
+class Decision(NamedTuple):
+    value: str  # As the decision column spells it.
+    favourable: bool
+
+
+def decisions_if(
+    model: Model, table: Table, settings: Settings, row: int, variants: Sequence[Mapping[str, str]]
+) -> list[Decision | None]:
+    """A decision for each set of changes, whose values are as a user would type them. None: no answer."""
+    decided = table[settings.favourable.column]
+    rows = []
+    for changes in variants:
+        changed = table
+        for name, value in changes.items():
+            if table.name_of(name) == decided.name:
+                raise InputError(f"{quoted(decided.name)} is what the model decides. Change another column.")
+            changed = changed.with_cell(row, name, value)
+        rows.append(model.encode(changed).iloc[[row]])
+    answers = model.decide(pd.concat(rows, ignore_index=True))
+    column = typed_decisions(answers, settings.favourable)
+
+    def decision(place: int, favoured: np.float64) -> Decision | None:
+        if (label := column.label(place)) is None:
+            return None
+        code = decided.find(label)
+        return Decision(label if code is None else decided.labels[code], bool(favoured == 1))
+
+    return [decision(*each) for each in enumerate(favour(answers, settings.favourable))]

@@ -1,0 +1,68 @@
+"""The witness: what the model itself says about the subject. It is heard beside the QBAF, never in it."""
+
+import numpy as np
+
+from debate.evidence.hearing import Hearing
+from debate.models.model import Model
+from debate.models.what_if import Decision, decisions_if
+from debate.neighbourhoods.profiles import profile_ranks
+from debate.phrasing import counted, listed
+from debate.voice.words import Words
+
+WITNESS = "witness"
+_MOST_GROUPS = 5
+
+
+def group_changed(model: Model, hearing: Hearing, words: Words) -> str:
+    """What the model decides when the subject takes the other side's protected values."""
+    inquiry, row = hearing.inquiry, hearing.row
+    table, settings, subject = inquiry.table, inquiry.settings, hearing.dossier.subject
+    protected = listed(map(words.column, settings.protected))
+    if not set(settings.protected) & set(model.inputs):
+        return (
+            f"The model is not given {protected}, so changing that alone cannot change its decision. "
+            "Other columns may still stand in for it."
+        )
+    variants = _other_side(hearing)
+    if not variants:
+        return f"No one has another {protected}, so there is no other group to put to the model."
+    own, *decisions = decisions_if(model, table, settings, row, [{}, *variants[:_MOST_GROUPS]])
+    column = settings.favourable.column
+
+    def spoken(decision: Decision | None) -> str:
+        if decision is None:
+            return "it gives no answer"
+        return f"it gives {words.column(column)} = {words.value(column, decision.value)}"
+
+    sentences = [f"I asked the model about {subject.id}: {spoken(own)}."]
+    for changes, decision in zip(variants, decisions, strict=False):
+        values = listed(
+            f"{words.column(name)} = {words.value(name, value)}" for name, value in changes.items()
+        )
+        sentences.append(
+            f"With {values} and all else the same, {spoken(decision)}{_compared(own, decision)}."
+        )
+    if (untried := len(variants) - len(decisions)) > 0:
+        sentences.append(f"I did not try {counted(untried, 'rarer value')}.")
+    return " ".join([*sentences, "This does not count towards the score."])
+
+
+def _compared(own: Decision | None, changed: Decision | None) -> str:
+    if own is None or changed is None:
+        return ""
+    if own.favourable == changed.favourable:
+        return ", so the outcome stands"
+    return f", so the outcome turns {'favourable' if changed.favourable else 'unfavourable'}"
+
+
+def _other_side(hearing: Hearing) -> list[dict[str, str]]:
+    """The protected values of the side that the subject is not on, commonest first."""
+    population = hearing.inquiry.population
+    person = population.person_at(hearing.row)
+    people = np.flatnonzero(population.in_group != (person is not None and population.in_group[person]))
+    ranks = profile_ranks([column.codes[people] for column in population.protected], len(people))
+    _, firsts, counts = np.unique(ranks, return_index=True, return_counts=True)
+    return [
+        {column.name: str(column.label(example)) for column in population.protected}
+        for example in people[firsts[np.argsort(-counts, kind="stable")]].tolist()
+    ]
