@@ -1,64 +1,58 @@
-"""A space laid out for counting: identical people merged, and the profiles cut into boxed blocks."""
+"""Profiles laid out for the compiled loop: in blocks of 64, each with the box that bounds it."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from debate.neighbourhoods.profiles import profile_ranks
-from debate.neighbourhoods.space import Space
+from debate.neighbourhoods.profiles import Profiles
 from debate.table.columns import MISSING, Ints
 
-WIDTH = 128
+WIDTH = 64  # Profiles in a block, and blocks on a shelf: one bit each of a 64-bit mask.
+MARKS = 8  # A profile's marks are padded to this many, to be added as one vector.
 
-Lanes = NDArray[np.unsignedinteger[Any]]
+Coordinates: TypeAlias = NDArray[np.unsignedinteger[Any]]
 
 
 class Blocks(NamedTuple):
-    """Coordinates have the narrowest type that holds every distance, so that a register holds the most."""
+    """Coordinates have the narrowest type that holds any distance, so that a register holds the most."""
 
-    points: Lanes  # Blocks × features × WIDTH.
-    lows: Lanes  # Features × blocks: the corners of each block's box.
-    highs: Lanes
-    caps: Lanes  # The most that each feature can cost.
+    points: Coordinates  # Blocks × features × WIDTH, already weighted.
+    lows: Coordinates  # Shelves × features × WIDTH: the corners of the blocks' boxes.
+    highs: Coordinates
+    caps: Coordinates  # The most that each feature can cost.
     scales: int  # The first so many features cost their difference up to the cap; the rest, all or nothing.
-    people: Ints  # How many have each profile. The last block is padded with profiles that no one has.
-    marks: Ints  # Profiles × marks, summed over those people.
+    marks: Ints  # Profiles × MARKS. The profiles that fill up the last block have none.
 
 
-def merge_profiles(space: Space, marks: Ints) -> tuple[Blocks, Ints]:
-    """The blocks, and each person's profile. `marks` is what each person adds to a tally."""
+def lay_out(profiles: Profiles) -> Blocks:
+    space, marks = profiles.space, profiles.marks
     caps = space.weights * space.mismatch
-    variety = space.levels.max(axis=1, initial=0)
-    # Sorting on the costliest, coarsest features first gives the blocks the tightest boxes.
-    order = np.lexsort((variety, space.ordered, -caps))
-    profiles = profile_ranks((space.levels[feature] for feature in order), len(marks))
-    people = np.bincount(profiles)
-    slots = -(-len(people) // WIDTH) * WIDTH
-    examples = np.full(slots, profiles.argmax())
-    examples[profiles] = np.arange(len(profiles))
-
-    # A missing level lies a whole cap beyond the top one.
-    largest = max(caps.sum() + 1, 2 * caps.max(initial=0), variety.max(initial=0) + 1)
-    lane = np.min_scalar_type(largest)
+    largest = max(caps.sum(), 2 * caps.max(initial=0), space.levels.max(initial=0) - MISSING)
     features = np.argsort(~space.ordered, kind="stable")
-    points = np.empty((slots // WIDTH, len(features), WIDTH), dtype=lane)
+    coordinates = np.empty(space.levels.shape, dtype=np.min_scalar_type(largest))
     for place, feature in enumerate(features):
-        levels = space.levels[feature, examples].reshape(-1, WIDTH)
+        levels = space.levels[feature]
         if space.ordered[feature]:
-            points[:, place] = np.where(levels == MISSING, 2 * caps[feature], levels * space.weights[feature])
+            # A missing value lies a whole cap beyond the top level, so it costs the cap against any level.
+            weighted = levels * space.weights[feature]
+            coordinates[place] = np.where(levels == MISSING, 2 * caps[feature], weighted)
         else:
-            points[:, place] = levels - MISSING
-    sums = np.zeros((slots, marks.shape[1]), dtype=np.int64)
-    for total, mark in zip(sums.T, marks.T, strict=True):
-        np.add.at(total, profiles, mark)
-    blocks = Blocks(
+            coordinates[place] = levels - MISSING
+    points = _in_blocks(coordinates)
+    return Blocks(
         points=points,
-        lows=np.ascontiguousarray(points.min(axis=2).T),
-        highs=np.ascontiguousarray(points.max(axis=2).T),
-        caps=caps[features].astype(lane),
+        lows=_in_blocks(points.min(axis=2).T),
+        highs=_in_blocks(points.max(axis=2).T),
+        caps=caps[features].astype(points.dtype),
         scales=int(space.ordered.sum()),
-        people=np.pad(people, (0, slots - len(people))),
-        marks=sums,
+        marks=np.pad(marks, ((0, -len(marks) % WIDTH), (0, MARKS - marks.shape[1]))),
     )
-    return blocks, profiles
+
+
+def _in_blocks(coordinates: Coordinates) -> Coordinates:
+    """Features × items, as blocks × features × WIDTH. The last item is repeated to fill its block."""
+    features, items = coordinates.shape
+    slots = np.minimum(np.arange(items + -items % WIDTH), items - 1)
+    blocks = coordinates.take(slots, axis=1).reshape(features, len(slots) // WIDTH, WIDTH)
+    return np.ascontiguousarray(blocks.swapaxes(0, 1))
