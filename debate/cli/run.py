@@ -1,36 +1,34 @@
 """`debate run`."""
 
-from typing import Annotated
-
-from debate.cli.console import Output, OutputFile, note, progress_bar
-from debate.cli.options import PlayerFlags, SourceFlags, VoiceFlags, flag, with_flag_groups
+from debate.cli.console import progress_bar
+from debate.cli.options import PlayerFlags, SourceFlags, VoiceFlags, with_flag_groups
+from debate.cli.transcripts import (
+    TranscriptFlags,
+    in_voice,
+    polishing_server,
+    tell_notes,
+    with_polish,
+    write_transcript,
+)
 
 
 @with_flag_groups
-def run(
-    source: SourceFlags,
-    players: PlayerFlags,
-    wording: VoiceFlags,
-    format: Annotated[str | None, flag("FORMAT", "text or json.", "--format")] = None,
-    output: OutputFile = None,
-) -> None:
+def run(source: SourceFlags, players: PlayerFlags, wording: VoiceFlags, form: TranscriptFlags) -> None:
     """Run a debate between agents about one person.
 
     \b
       debate run compas
+      debate run compas -o case.html
       debate run people.csv --favourable approved=yes --group sex=female --subject 17
     """
-    from debate.transcript.transcript import Transcript
+    from debate.transcript.redaction import redacted
 
     scenario = source.scenario(**players.keys(wording))
-    out = Output.chosen(format, output, ("text", "json"), inputs=(source.source, scenario.data))
+    out = form.out(source.source, scenario.data)
+    server = polishing_server(wording, source)
     with progress_bar() as progress:
         record = source.stage(scenario, progress).debate(scenario)
-    for line in record.notes:
-        note(line)
-    transcript = Transcript(record)
-    out.write(
-        transcript.to_json()
-        if out.format == "json"
-        else transcript.to_text(width=out.width, colour=out.colour)
-    )
+    if form.redact:  # Before any polish, so that no id is sent to the server.
+        record = in_voice(redacted(record), wording)
+    tell_notes(record, out, summary=form.summary)
+    write_transcript(with_polish(record, server), out, summary=form.summary)

@@ -1,19 +1,89 @@
 """How `run`, `replay` and `chat` write a transcript."""
 
-from typing import TYPE_CHECKING
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
-from debate.cli.console import Output
+import typer
+
+from debate.cli.console import Output, OutputFile, note, progress_bar
+from debate.cli.options import ServerFlags, VoiceFlags, flag
+from debate.errors import InputError
+from debate.phrasing import counted, listed
 
 if TYPE_CHECKING:
+    from debate.llm.server import Server
     from debate.transcript.record import Record
 
 FORMATS = ("text", "markdown", "json", "html", "svg", "bag")
 
 
-def write_transcript(record: "Record", out: Output, *, summary: bool = False) -> None:
-    from debate.transcript.storage import as_json
-    from debate.transcript.text import as_text
+@dataclass(frozen=True)
+class TranscriptFlags:
+    format: Annotated[str | None, flag("FORMAT", f"{listed(FORMATS, 'or')}.", "--format")] = None
+    output: OutputFile = None
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Only the verdict, counts and reason, in three sentences.")
+    ] = False
+    redact: Annotated[
+        bool, typer.Option("--redact", help="Leave out ids, the subject's values and individual rows.")
+    ] = False
 
-    out.write(
-        as_json(record) if out.format == "json" else as_text(record, width=out.width, colour=out.colour)
-    )
+    def out(self, *inputs: object) -> Output:
+        out = Output.chosen(self.format, self.output, FORMATS, inputs=inputs)
+        if self.summary and out.format not in ("text", "markdown"):
+            raise InputError(f"--summary is text or Markdown, not {out.format}. Leave one of the two out.")
+        return out
+
+
+def polishing_server(wording: VoiceFlags, flags: ServerFlags) -> "Server | None":
+    """Asked for before any work, so that a missing model or key is reported at once."""
+    server = flags.server(required=True) if wording.polish else None
+    if server is not None:
+        server.authorisation()
+    return server
+
+
+def in_voice(record: "Record", wording: VoiceFlags) -> "Record":
+    """The stored words stay unless others are asked for."""
+    from debate.transcript.wording import revoiced
+    from debate.voice.narrator import folder_templates
+
+    if wording.voice is None and wording.templates is None:
+        return record
+    return revoiced(record, wording.voice, folder_templates(wording.templates) if wording.templates else None)
+
+
+def with_polish(record: "Record", server: "Server | None") -> "Record":
+    if server is None:
+        return record
+    from debate.voice.polishing import polished, polisher_for
+
+    with progress_bar() as progress:
+        moves = polished(record.moves, polisher_for(server, record.dossier, record.words, note, progress))
+    reworded = sum(new is not old for new, old in zip(moves, record.moves, strict=True))
+    note(f"The language model reworded {reworded} of {counted(len(moves), 'move')}.")
+    return record.model_copy(update={"moves": moves})
+
+
+def tell_notes(record: "Record", out: Output, *, summary: bool) -> None:
+    """On stderr, unless the transcript is about to show them on the same terminal."""
+    if summary or out.format != "text" or out.path or not sys.stdout.isatty():
+        for line in record.notes:
+            note(line)
+
+
+def write_transcript(record: "Record", out: Output, *, summary: bool = False) -> None:
+    from debate.transcript import findings
+    from debate.transcript.formats import RENDERERS
+    from debate.transcript.markdown import escaped
+    from debate.transcript.text import TextLayout, as_text
+
+    if summary:
+        text = " ".join(findings.summary(record))
+        lines = [escaped(text)] if out.format == "markdown" else TextLayout((), out.width).paragraph(text)
+        out.write("\n".join(lines) + "\n")
+    elif out.format == "text":
+        out.write(as_text(record, width=out.width, colour=out.colour))
+    else:
+        out.write(RENDERERS[out.format](record))

@@ -1,12 +1,13 @@
 """A quantitative bipolar argumentation framework, held as a networkx graph."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from typing import TypeAlias
 
 import networkx as nx
 
 from debate.errors import InputError, quoted, unknown
-from debate.qbaf.semantics import semantics_named
+from debate.qbaf.cycles import settle
+from debate.qbaf.semantics import Semantics, semantics_named
 
 Edge: TypeAlias = tuple[str, str]
 
@@ -58,13 +59,38 @@ class QBAF:
         return self._graph.copy()
 
     def strengths(self, semantics: str) -> dict[str, float]:
+        """Cycles are iterated with damping. Raises InputError if they do not settle."""
         rule = semantics_named(semantics)
         strengths = self.base
-        for name in nx.topological_sort(self._graph):
+        before = _peeled(self._graph, set(self._graph))
+        after = _peeled(self._graph.reverse(copy=False), self._graph.nodes - before)
+        self._evaluate(before, strengths, rule)
+        if tangled := self._graph.nodes - before - set(after):
+            attacks, supports = (
+                [edge for edge in edges if edge[1] in tangled] for edges in (self.attacks, self.supports)
+            )
+            strengths |= settle(tangled, strengths, attacks, supports, rule)
+        self._evaluate(reversed(after), strengths, rule)
+        return strengths
+
+    def _evaluate(self, names: Iterable[str], strengths: dict[str, float], rule: Semantics) -> None:
+        for name in names:
             parents = sorted(self._graph.pred[name].items())
             attackers, supporters = (
                 [strengths[parent] for parent, edge in parents if edge["relation"] == relation]
                 for relation in ("attack", "support")
             )
             strengths[name] = float(rule.strength(strengths[name], attackers, supporters))
-        return strengths
+
+
+def _peeled(graph: "nx.DiGraph[str]", among: Set[str]) -> list[str]:
+    """Those of the arguments that no cycle leads to, in topological order."""
+    waiting = {name: sum(parent in among for parent in graph.pred[name]) for name in among}
+    order = [name for name, parents in waiting.items() if not parents]
+    for name in order:
+        for child in graph.succ[name]:
+            if child in among:
+                waiting[child] -= 1
+                if not waiting[child]:
+                    order.append(child)
+    return order

@@ -21,6 +21,9 @@ class Semantics:
     name: str
     aggregate: Callable[[Sequence[Score], Sequence[Score]], Score]
     influence: Callable[[Score, Score], Score]
+    # From edges' strengths, their targets and the number of arguments: for each argument, the
+    # strength of one parent that would aggregate as all of its parents do.
+    pool: Callable[[Score, Score, int], Score]
 
     def strength(self, base: Score, attackers: Sequence[Score], supporters: Sequence[Score]) -> Score:
         return self.influence(base, self.aggregate(attackers, supporters))
@@ -34,6 +37,16 @@ def _sum(attackers: Sequence[Score], supporters: Sequence[Score]) -> Score:
 def _product(attackers: Sequence[Score], supporters: Sequence[Score]) -> Score:
     unattacked, unsupported = (reduce(mul, (1 - s for s in side), 1.0) for side in (attackers, supporters))
     return unattacked - unsupported
+
+
+def _pooled_sum(strengths: Score, targets: Score, size: int) -> Score:
+    return np.bincount(targets, strengths, size)
+
+
+def _pooled_product(strengths: Score, targets: Score, size: int) -> Score:
+    untouched = np.ones(size)
+    np.multiply.at(untouched, targets, 1 - strengths)
+    return 1 - untouched
 
 
 def _towards_ends(pull: Callable[[Score], Score]) -> Callable[[Score, Score], Score]:
@@ -57,10 +70,10 @@ def _euler(base: Score, energy: Score) -> Score:
 SEMANTICS = {
     semantics.name: semantics
     for semantics in (
-        Semantics("df-quad", _product, _towards_ends(_clipped)),
-        Semantics("quadratic-energy", _sum, _towards_ends(_quadratic)),
-        Semantics("linear", _sum, _towards_ends(_clipped)),
-        Semantics("euler", _sum, _euler),
+        Semantics("df-quad", _product, _towards_ends(_clipped), _pooled_product),
+        Semantics("quadratic-energy", _sum, _towards_ends(_quadratic), _pooled_sum),
+        Semantics("linear", _sum, _towards_ends(_clipped), _pooled_sum),
+        Semantics("euler", _sum, _euler, _pooled_sum),
     )
 }
 

@@ -10,6 +10,7 @@ from debate.transcript.record import Record, Speaker
 from debate.voice.scene import subject_name
 from debate.voice.words import Words, headline
 
+REDACTED = "Redacted: ids, the subject's own values and individual rows are left out."
 _TRAITS_SHOWN = 10
 
 
@@ -28,11 +29,13 @@ def case_lines(dossier: Dossier, words: Words, *, picked: bool) -> list[str]:
         f"{decision}Favourable: {settings.favourable}. Group: {settings.group_name}"
         f"{f', compared with {reference}' if reference else ''}. Rules: {settings.rules.name}."
     )
-    if picked and profile.obstacle is None:
-        lines.append("No subject was named, so this one was picked as the strongest case. It is not typical.")
-    elif picked:
-        lines.append("No subject was named, so one was picked.")
-    return lines
+    return [*lines, picked_line(dossier)] if picked else lines
+
+
+def picked_line(dossier: Dossier) -> str:
+    if dossier.subject.obstacle is None:
+        return "No subject was named, so this one was picked as the strongest case. It is not typical."
+    return "No subject was named, so one was picked."
 
 
 def speaker_label(step: Step, speakers: Sequence[Speaker | Seat]) -> str:
@@ -59,5 +62,8 @@ def robustness_line(record: Record) -> str | None:
 def _change(retrial: Retrial, record: Record) -> str:
     same_rules = retrial.rules == record.rules
     setting = f"with sizes {listed(retrial.sizes)}" if same_rules else f"under the {retrial.rules} rules"
-    ruling = record.ruling.model_copy(update={"verdict": retrial.verdict, "marginal": False})
-    return f"{setting} it is “{headline(ruling).lower()}”"
+    return f"{setting} it is “{retrial_headline(retrial, record).lower()}”"
+
+
+def retrial_headline(retrial: Retrial, record: Record) -> str:
+    return headline(record.ruling.model_copy(update={"verdict": retrial.verdict, "marginal": False}))

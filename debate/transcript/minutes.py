@@ -5,7 +5,10 @@ from importlib.metadata import version
 
 import numpy as np
 
+from debate.evidence.dossier import Dossier
 from debate.evidence.facts import Tally
+from debate.evidence.hearing import Hearing
+from debate.evidence.inquiry import Inquiry
 from debate.evidence.robustness import retrials
 from debate.protocol.moves import Step
 from debate.protocol.state import State
@@ -23,7 +26,7 @@ from debate.transcript.record import (
 from debate.voice.scene import explored_ruling
 from debate.voice.words import Words
 
-PEOPLE_LISTED = 2_000
+PEOPLE_LISTED = 2_000  # Part of the format: a shorter list is a complete one.
 
 
 def write_up(
@@ -66,8 +69,8 @@ def write_up(
         words=words,
         profile=dossier.subject,
         settings=dossier.settings,
-        data=_data_summary(state),
-        people=_people(state),
+        data=data_summary(inquiry),
+        people=listed_people(state.hearing, dossier),
     )
 
 
@@ -85,8 +88,7 @@ def _arguments(state: State) -> tuple[ScoredArgument, ...]:
     )
 
 
-def _data_summary(state: State) -> DataSummary:
-    inquiry = state.hearing.inquiry
+def data_summary(inquiry: Inquiry) -> DataSummary:
     population, id_column = inquiry.population, inquiry.settings.id
 
     def tally(side: Mask) -> Tally:
@@ -100,9 +102,8 @@ def _data_summary(state: State) -> DataSummary:
     )
 
 
-def _people(state: State) -> tuple[Person, ...]:
+def listed_people(hearing: Hearing, dossier: Dossier) -> tuple[Person, ...]:
     """The members of every neighbourhood, nearest first, up to a limit."""
-    hearing, dossier = state.hearing, state.dossier
     population, table = hearing.inquiry.population, hearing.inquiry.table
     members = {
         found.id: np.isin(population.rows, hearing.member_rows(found.selection))

@@ -1,7 +1,5 @@
 """The JSON record of a debate. Every other format is made from it alone."""
 
-from functools import cached_property
-
 from debate.evidence.dossier import Dossier
 from debate.evidence.facts import Excluded, Neighbourhood, Profile, Tally, Verdict
 from debate.evidence.robustness import Retrial
@@ -97,9 +95,13 @@ class Record(Strict):
     redacted: bool = False
     chat: ChatLog | None = None
 
-    @cached_property
+    @property  # Not cached, because model_copy would carry the old one over.
     def dossier(self) -> Dossier:
         return Dossier(self.settings, self.profile, self.neighbourhoods)
+
+    @property
+    def on_table(self) -> frozenset[str]:
+        return frozenset(argument.id for argument in self.arguments if not argument.withdrawn)
 
     @property
     def ruling(self) -> Ruling:

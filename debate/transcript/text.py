@@ -12,7 +12,8 @@ from rich.text import Text
 
 from debate.phrasing import printable, score
 from debate.protocol.moves import REFEREE, Seat, Step
-from debate.transcript.heading import case_lines, robustness_line, speaker_label
+from debate.transcript.findings import removal_line
+from debate.transcript.heading import REDACTED, case_lines, robustness_line, speaker_label
 from debate.transcript.record import Record, Speaker
 
 DEFAULT_WIDTH = 100
@@ -47,7 +48,7 @@ class TextLayout:
         stacked = room < _NARROWEST_TEXT
         indent = 2 if stacked else self._label_width
         room = max(self.width - indent, 1) if stacked else room
-        lines = self._wrapped(step.text + (" [polished]" if step.polished else ""), room)
+        lines = self._wrapped(step.text + (" [polished]" if step.polished else ""), room) or [""]
         padding = " " * (room - cell_len(lines[-1]) + 2)
         lines = [self._styled(line, "bold" if step.kind == "verdict" else "") for line in lines]
         head = self._styled(label, self._speaker_style(step))
@@ -101,6 +102,7 @@ def as_text(record: Record, *, width: int = DEFAULT_WIDTH, colour: bool = False)
         lines += layout.paragraph(record.title, "bold") if record.title else []
         lines += layout.paragraph(record.description) if record.description else []
         lines.append("")
+    lines += layout.paragraph(REDACTED) if record.redacted else []
     for line in case_lines(record.dossier, record.words, picked=record.picked):
         lines += layout.paragraph(line)
     previous: Step | None = None
@@ -109,13 +111,15 @@ def as_text(record: Record, *, width: int = DEFAULT_WIDTH, colour: bool = False)
         opens = step.kind in ("present", "explore") and previous is not None and previous.kind != "claim"
         if previous is None or opens or (step.agent == REFEREE) != (previous.agent == REFEREE):
             lines.append("")
+        lines += layout.paragraph(f"> {step.typed}", "dim") if step.typed else []
         lines += (
             layout.move(step, previous.strength if previous else None)
-            if record.profile.has_case
+            if record.profile.has_case or step.kind != "verdict"
             else layout.paragraph(step.text, "bold")
         )
         previous = step
     lines.append("")
-    for line in filter(None, (robustness_line(record), record.caveat)):
+    notes = [f"Note: {note}" for note in record.notes]
+    for line in filter(None, (removal_line(record), robustness_line(record), *notes, record.caveat)):
         lines += layout.paragraph(line, "dim")
     return "\n".join(lines) + "\n"

@@ -1,0 +1,80 @@
+"""`debate replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from debate.cli.console import note, report
+from debate.cli.options import ReadFlags, ServerFlags, VoiceFlags, flag, with_flag_groups
+from debate.cli.transcripts import (
+    TranscriptFlags,
+    in_voice,
+    polishing_server,
+    tell_notes,
+    with_polish,
+    write_transcript,
+)
+from debate.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@with_flag_groups
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A transcript saved as JSON.")],
+    form: TranscriptFlags,
+    wording: VoiceFlags,
+    reading: ReadFlags,
+    llm: ServerFlags,
+    data: Annotated[
+        str | None, flag("TABLE", "A table or scenario: check its hash and recount the neighbourhoods.")
+    ] = None,
+) -> None:
+    """Check a saved transcript and print it, in any format. Exits 1 if something in it disagrees.
+
+    \b
+      debate replay case.json
+      debate replay case.json --data people.csv
+      debate replay case.json --redact -o case.html
+    """
+    from debate.transcript.checking import Disagreement, check
+    from debate.transcript.recount import recount
+    from debate.transcript.redaction import redacted
+    from debate.transcript.storage import load_record
+
+    out = form.out(file, data)
+    server = polishing_server(wording, llm)
+    record = load_record(file)
+    try:
+        unchecked = check(record)
+        if data is not None:
+            unchecked += recount(record, _rows(data, reading))
+    except Disagreement as disagreement:
+        report(f"{file} does not check out. {disagreement}")
+        raise typer.Exit(1) from disagreement
+    report("Checked: the scores and the verdict follow from the counts.")
+    if data is not None:
+        report(f"Checked: {data} is the table that was debated.")
+    for line in unchecked:
+        note(line)
+    record = in_voice(redacted(record) if form.redact else record, wording)
+    tell_notes(record, out, summary=form.summary)
+    write_transcript(with_polish(record, server), out, summary=form.summary)
+
+
+def _rows(source: str, reading: ReadFlags) -> "pd.DataFrame":
+    """A scenario's model makes its decisions again."""
+    from debate.scenario.file import load_scenario
+    from debate.scenario.stage import Stage
+    from debate.table.reading import read_frame
+
+    scenario = load_scenario(source).overridden(reading.keys())
+    if scenario.model is None:
+        return read_frame(Path(str(scenario.data)), scenario)
+    if scenario.model.kind == "llm":
+        raise InputError(
+            "A replay does not ask an LLM to decide again. Give --data a table of its decisions."
+        )
+    return Stage(scenario, notify=note).table.frame

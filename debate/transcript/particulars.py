@@ -1,0 +1,63 @@
+"""The small print that closes a case file: settings, the rows that were left out, and limits."""
+
+from debate.evidence.rules import rules_named
+from debate.phrasing import counted, listed
+from debate.transcript.labels import fraction
+from debate.transcript.record import Record
+
+
+def settings_rows(record: Record) -> dict[str, str]:
+    settings, rules = record.settings, record.settings.rules
+    standard = dict(rules_named(rules.name))
+    adjusted = [
+        f"{key} = {' '.join(map(str, value)) if isinstance(value, tuple) else value}"
+        for key, value in rules
+        if value != standard[key]
+    ]
+    rows = {
+        "Favourable decision": str(settings.favourable),
+        "Group": settings.group_name,
+        "Compared with": " and ".join(map(str, settings.reference)) or "everyone else",
+        "Similarity measured on": ", ".join(settings.features or ()) or "nothing",
+        "Weights": ", ".join(f"{name} × {weight}" for name, weight in settings.weights.items()),
+        "Bins": "; ".join(
+            f"{name} at {listed(f'{x:g}' for x in cuts)}" for name, cuts in settings.bins.items()
+        ),
+        "Sizes asked for": listed(f"{each.k:,}" for each in settings.docket if each.k),
+        "Rules": rules.name + (f", adjusted: {', '.join(adjusted)}" if adjusted else ""),
+        "Semantics": f"{rules.semantics}; bias needs a strength above {round(rules.threshold, 6):g}",
+        "Speakers": listed(f"{agent.name} ({agent.strategy})" for agent in record.agents),
+        "Seed": str(record.seed),
+        "Made by": f"bias-debate {record.product_version}, format {record.format_version}",
+        "Data hash (SHA-256)": record.data.sha256,
+    }
+    return {name: value for name, value in rows.items() if value}
+
+
+def data_rows(record: Record) -> dict[str, str]:
+    data, excluded = record.data, record.data.excluded
+    return {
+        "Rows used": f"{data.group.count + data.others.count:,}",
+        "Favourable in the whole group": fraction(data.group),
+        "Favourable among all the others": fraction(data.others) if data.others.count else "no one",
+        "Left out: decision unknown": f"{excluded.unknown_decision:,}",
+        "Left out: group unknown": f"{excluded.unknown_group:,}",
+        "Left out: outside the comparison": f"{excluded.outside_reference:,}",
+    }
+
+
+def limit_lines(record: Record) -> list[str]:
+    lines = [
+        record.caveat,
+        "It is about people like one person. It is not a finding about the whole group.",
+        "Similarity rests on the listed columns alone. A fair reason that is missing from them can look "
+        "like bias, and a column that stands in for the group can hide it.",
+        "A strength adds up overlapping sets of people. It is not a probability or a number of points.",
+    ]
+    if record.explored:
+        lines.append("Explored evidence was chosen during the debate. It moves the score, never the verdict.")
+    if polished := sum(step.polished for step in record.moves):
+        lines.append(
+            f"A language model reworded {counted(polished, 'move')}, marked “polished”. No score changed."
+        )
+    return lines

@@ -1,0 +1,79 @@
+"""Checking a record against the table that it was made from."""
+
+import pandas as pd
+
+from debate.errors import InputError, quoted
+from debate.evidence.dossier import Dossier
+from debate.evidence.hearing import Hearing
+from debate.evidence.inquiry import Inquiry
+from debate.evidence.robustness import retrials
+from debate.table.table import Table
+from debate.transcript.checking import Disagreement, agree
+from debate.transcript.minutes import data_summary, listed_people
+from debate.transcript.record import Record
+
+_BASIS = "the table gives"
+
+
+def recount(record: Record, frame: pd.DataFrame) -> list[str]:
+    """Raises the first Disagreement. Returns notes on what could not be checked."""
+    settings = record.settings
+    table = Table(frame, keep=settings.kept_values())
+    try:
+        inquiry = Inquiry(table, settings)
+    except InputError as error:
+        raise Disagreement(f"This is not the table that was debated. {error}") from error
+    summary = data_summary(inquiry)
+    if summary.sha256 != record.data.sha256:
+        raise Disagreement(
+            f"This is not the table that was debated: its hash is {summary.sha256[:12]}…, "
+            f"and the transcript's is {record.data.sha256[:12]}…."
+        )
+    agree("The data", record.data, summary, _BASIS)
+    if record.subject is None:
+        return ["A redacted transcript names no subject, so its neighbourhoods could not be recounted."]
+    try:
+        _recount_case(record, inquiry)
+    except Disagreement as disagreement:
+        if settings.id is None:
+            hint = "With no id column, people are known by row number, so the rows must keep their order."
+            raise Disagreement(f"{disagreement} {hint}") from disagreement
+        raise
+    return []
+
+
+def _recount_case(record: Record, inquiry: Inquiry) -> None:
+    try:
+        row = inquiry.ids.row(str(record.subject))
+    except InputError as error:
+        raise Disagreement(f"The subject is not in the table. {error}") from error
+    # A record always lists its features, but only features that the user listed are vouched for.
+    unused = tuple(sorted(set(inquiry.table.names) - set(inquiry.settings.features or ())))
+    unvouched = Hearing(inquiry.variant(features=None, ignore=unused), row)
+    hearing = unvouched if record.profile.obstacle == "giveaway" else Hearing(inquiry, row)
+
+    dossier = hearing.dossier
+    agree("The subject", record.profile, dossier.subject, _BASIS)
+    docket = record.dossier.docket
+    agree("The docket", *(", ".join(each.id for each in found) for found in (docket, dossier.docket)), _BASIS)
+    explored = [
+        hearing.gather(found.selection, found.id, explored=True)
+        for found in record.neighbourhoods[len(docket) :]
+    ]
+    dossier = Dossier(dossier.settings, dossier.subject, (*dossier.docket, *explored))
+    for stated, derived in zip(record.neighbourhoods, dossier.neighbourhoods, strict=True):
+        agree(f"Neighbourhood {quoted(stated.id)}", stated, derived, _BASIS)
+
+    people = listed_people(hearing, dossier)
+    agree("The number of people listed", len(record.people), len(people), _BASIS)
+    for person, row_found in zip(record.people, people, strict=True):
+        agree(f"Person {quoted(person.id)}", person, row_found, _BASIS)
+
+    tried = retrials(hearing)
+    if tried != record.retrials and not record.settings.rules.fits_a_model:
+        # Only the retrial under the careful rules shows whether the features were vouched for.
+        other = retrials(unvouched)
+        tried = other if other[-1:] == record.retrials[-1:] else tried
+    agree("The number of retrials", len(record.retrials), len(tried), _BASIS)
+    for number, pair in enumerate(zip(record.retrials, tried, strict=True), 1):
+        agree(f"Retrial {number}", *pair, _BASIS)
