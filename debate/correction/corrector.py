@@ -72,22 +72,22 @@ class Corrector:
             background=len(self.partial.background),
         )
 
-    def _feature(self, given: str) -> str:
-        for name in self.features:
-            if folded(name) == folded(given):
-                return name
-        raise unknown("feature", given, self.features, where="for correction distance")
+    def _column(self, given: str) -> str:
+        """A column that is no feature may be named, so that a scenario's weights outlast --ignore."""
+        if given not in self.table:
+            raise unknown("feature", given, self.features, where="for correction distance")
+        return self.table.name_of(given)
 
     def _known_at_the_start(self) -> set[str]:
         """By default the group: were it hidden, a search could get round a penalty by never revealing it."""
         if self.section.known is not None:
-            return {self._feature(name) for name in self.section.known}
+            return {self._column(name) for name in self.section.known}
         weighty = {name for name, weight in zip(self.features, self.weights, strict=True) if weight}
         protected = weighty.intersection(self.settings.protected)
         return set() if protected == weighty else protected
 
     def _weights(self) -> Floats:
-        given = {self._feature(name): weight for name, weight in self.section.weights.items()}
+        given = {self._column(name): weight for name, weight in self.section.weights.items()}
         if not given:
             weights = self.partial.importances()
         elif absent := [name for name in self.features if name not in given]:

@@ -50,6 +50,7 @@ class GroupUnfairness(Strict):
     group: Side
     others: Side
     sampled: bool
+    masked: bool  # Whether the means agree although the uncorrectable shares do not.
     opposed: bool  # Whether the two sides mostly start from opposite predictions.
     difference: float | None  # The group's mean distance less the others'.
     margin: float | None  # How much of a difference could be chance.

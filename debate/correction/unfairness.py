@@ -136,8 +136,13 @@ def _group_unfairness(
         over = _pairs(found, in_group, np.zeros(len(in_group), dtype=np.int64), epsilon)[2]
         finding = _finding(abs(difference), margin, epsilon, min(group.to_correct, others.to_correct))
     opposed = _opposed(found, in_group)
+    # Needing more lowers C and being uncorrectable raises it, so two disadvantages can cancel in the mean.
+    stuck, members = np.isnan(found.needed[found.to_correct]), in_group[found.to_correct]
+    gaps = (_error_gap(stuck, side, epsilon) for side in (members, ~members))
+    masked = finding == "not-shown" and any(gap.finding == "unfair" for gap in gaps)
     return GroupUnfairness(
-        finding="inconclusive" if opposed and finding == "not-shown" else finding,
+        finding="inconclusive" if masked or (opposed and finding == "not-shown") else finding,
+        masked=masked,
         opposed=opposed,
         group=group,
         others=others,

@@ -119,7 +119,9 @@ def _group(findings: Findings) -> Section:
             f"over {epsilon}; chance could account for {score(result.margin)}.",
             f"Of all pairs across the two sides, {percent(result.pairs_over_epsilon or 0)} differ by over ε.",
         ]
-        if result.finding == "inconclusive" and not result.opposed:
+        if result.masked:
+            sentences.append("The means hide a difference in the uncorrectable shares, so they clear no one.")
+        elif result.finding == "inconclusive" and not result.opposed:
             sentences.append("There are too few people to tell.")
     if result.opposed:
         sentences.append(

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from debate.errors import InputError, quoted
 from debate.evidence.settings import Settings
 from debate.models.given import given_model
@@ -16,7 +18,7 @@ from debate.models.section import ModelSection
 from debate.phrasing import counted, listed
 from debate.progress import Progress
 from debate.table.columns import Mask
-from debate.table.roles import why_not_a_feature
+from debate.table.roles import favourable_rows, why_not_a_feature
 from debate.table.table import Table, aligned
 
 if TYPE_CHECKING:
@@ -59,8 +61,12 @@ class Deciding:
     @property
     def _outcomes(self) -> set[str]:
         """The columns that would tell a model the answer."""
-        decision, truth = self.question.favourable.column, self.question.truth
-        return self._named(decision if decision in self.table else None, truth and truth.column)
+        decision = self.question.favourable.column
+        return self._named(decision if decision in self.table else None, self._truth)
+
+    @property
+    def _truth(self) -> str | None:
+        return self.question.truth.column if self.question.truth else None
 
     @property
     def _withheld(self) -> set[str]:
@@ -100,6 +106,11 @@ class Deciding:
                 "This scenario's decisions come from an LLM, and nothing is sent until you name the server. "
                 'Give --llm-url and --llm-model or, in Python, llm={"url": ..., "model": ...}.'
             )
+        # A misspelt answer would otherwise show only after every row had been paid for.
+        answers = Table(
+            pd.DataFrame({self.question.favourable.column: section.answers}), keep=self.question.kept_values()
+        )
+        favourable_rows(answers, self.question.favourable)
         classifier = LLMClassifier(
             server,
             prompt=section.prompt,
@@ -126,8 +137,8 @@ class Deciding:
         return Decided(self._with(decisions), model, self._unread(model))
 
     def _trained(self, section: ModelSection) -> Decided:
-        table, truth, decision = self.table, self.question.truth, self.question.favourable.column
-        label = section.label or (decision if decision in table else truth and truth.column)
+        table, decision = self.table, self.question.favourable.column
+        label = section.label or (decision if decision in table else self._truth)
         if not label:
             raise InputError(
                 f"The table has no column {quoted(decision)} for the logistic regression to learn. "
@@ -145,7 +156,7 @@ class Deciding:
             features=features,
             test_share=section.test_share,
             seed=section.seed,
-            ties=[*usable, *self._named(self.question.id, truth and truth.column)],
+            ties=[*usable, *self._named(self.question.id, self._truth)],
         )
         trained_on = ~trained.held_out
         self.notify(

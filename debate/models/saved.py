@@ -1,6 +1,5 @@
 """Loading a saved model without running any code that came with it."""
 
-from collections.abc import Collection
 from pathlib import Path
 
 from debate.errors import InputError, quoted
@@ -9,8 +8,6 @@ from debate.phrasing import listed
 
 _PICKLES = (".pkl", ".pickle", ".joblib", ".sav", ".dill", ".pt", ".pth")
 _HOW_TO_SAVE = 'Save the model with skops.io.dump(model, "model.skops").'
-# Plain data that skops does not list, and that a pipeline fitted on a DataFrame holds.
-_ALSO_TRUSTED: Collection[str] = ("numpy.dtype",)
 
 
 def load_skops(path: Path) -> object:
@@ -26,10 +23,9 @@ def load_skops(path: Path) -> object:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
     try:
-        found = skops.io.get_untrusted_types(data=content)
-        untrusted = [quoted(name) for name in found if name not in _ALSO_TRUSTED]
+        untrusted = [quoted(name) for name in skops.io.get_untrusted_types(data=content)]
         if not untrusted:
-            return skops.io.loads(content, trusted=found)
+            return skops.io.loads(content)
     except Exception as error:
         raise InputError(
             f"{path} cannot be read as a skops file ({cause_of(error)}), and a pickle is never loaded. "

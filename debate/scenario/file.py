@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping
+from numbers import Integral
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
 from debate import bundled, limits
 from debate.correction.section import CorrectionSection
@@ -14,7 +15,8 @@ from debate.evidence.rules import rules_named
 from debate.evidence.settings import Settings
 from debate.models.section import ModelSection
 from debate.neighbourhoods.selection import Conditions, Names, Selections
-from debate.schema import read_toml, validated
+from debate.phrasing import printable
+from debate.schema import Strict, read_toml, validated
 from debate.strategies.agents import load_agent
 from debate.strategies.scripted import ScriptedMove
 from debate.table.conditions import Condition
@@ -23,6 +25,7 @@ from debate.voice.narrator import DEFAULT_VOICE, folder_templates
 from debate.voice.words import Words
 
 FORMAT_VERSION = 1
+_BACKSLASH = "Within double quotes a backslash starts an escape, so write a path with / instead."
 
 
 class Scenario(ReadOptions):
@@ -57,6 +60,22 @@ class Scenario(ReadOptions):
     words: Words = Words()
     model: ModelSection | None = None
     correction: CorrectionSection = CorrectionSection()
+
+    @field_validator("subject", mode="before")
+    @classmethod
+    def _id_or_row(cls, given: object) -> object:
+        if isinstance(given, bool) or not isinstance(given, str | Integral | None):
+            raise InputError(f"Give an id in quotes or a row number, not {quoted(given)}.")
+        return given
+
+    @field_validator("words", "model", "correction", mode="before")
+    @classmethod
+    def _own_table(cls, given: object, field: ValidationInfo) -> object:
+        if not isinstance(given, Mapping | Strict | None):
+            raise InputError(
+                f"This takes keys of its own, under a heading [{field.field_name}], not {quoted(given)}."
+            )
+        return given
 
     def question(self) -> Settings:
         if not self.favourable:
@@ -127,11 +146,11 @@ def load_scenario(source: str | Path) -> Scenario:
     """From a bundled scenario's name, a scenario file, or the path of a table."""
     names = bundled.toml_files("scenarios")
     path = names.get(str(source), Path(os.path.expanduser(source)))
-    if not path.suffix and str(source) != "-" and not path.exists():
+    if not path.suffix and str(source) != "-" and (path.is_dir() or not path.exists()):
         raise unknown("scenario or file", source, names)
     if path.suffix.lower() != ".toml":
         return Scenario(data=str(path))
-    content = read_toml(path)
+    content = _content(path)
     if isinstance(version := content.get("format_version"), int) and version > FORMAT_VERSION:
         raise InputError(f"{source} is in format {version}, which is newer than this release reads. Upgrade.")
     if isinstance(content.get("templates"), str):
@@ -143,24 +162,43 @@ def load_scenario(source: str | Path) -> Scenario:
         update={
             "data": str(_beside(path, scenario.data)),
             "model": scenario.model and _model_near(path, scenario.model),
-            "voice": bundled.voice_near(path.parent, scenario.voice),
+            "voice": bundled.voice_near(path.parent, _with_slashes(scenario.voice)),
             "agents": tuple(_agent_near(path, agent) for agent in scenario.agents),
         }
     )
 
 
+def _content(path: Path) -> dict[str, Any]:
+    """The file's keys, with advice on the two slips that TOML invites."""
+    try:
+        content = read_toml(path)
+    except InputError as error:
+        if "Invalid hex value" in str(error) or "Unescaped" in str(error):
+            raise InputError(f"{error} {_BACKSLASH}") from error
+        raise
+    for heading, section in (("words", Words), ("model", ModelSection), ("correction", CorrectionSection)):
+        for key in content[heading] if isinstance(content.get(heading), dict) else ():
+            if key in Scenario.model_fields and key not in section.model_fields:
+                raise InputError(
+                    f"{path}: {quoted(key)} stands under [{heading}], which has no such key. "
+                    "Move it above the first heading in square brackets."
+                )
+    return content
+
+
 def _beside(scenario: Path, named: str) -> Path:
     """A path in a scenario starts from the file's folder, and means the same on every system."""
-    if not named.isprintable():
-        raise InputError(
-            f"{scenario}: the path {quoted(named)} holds a control character, since a backslash within "
-            "double quotes starts an escape. Write the path with / instead."
-        )
+    if printable(named) != named:
+        raise InputError(f"{scenario}: the path {quoted(named)} holds a control character. {_BACKSLASH}")
     if PureWindowsPath(named).drive and not Path(named).is_absolute():
         raise InputError(
             f"{scenario}: {quoted(named)} is a path on a Windows machine. Give it from the scenario's folder."
         )
-    return scenario.parent / os.path.expanduser(named.replace("\\", "/"))
+    return scenario.parent / os.path.expanduser(_with_slashes(named))
+
+
+def _with_slashes(path: str) -> str:
+    return path.replace("\\", "/")
 
 
 def _model_near(scenario: Path, model: ModelSection) -> ModelSection:
@@ -173,4 +211,4 @@ def _model_near(scenario: Path, model: ModelSection) -> ModelSection:
 def _agent_near(scenario: Path, agent: object) -> object:
     if not isinstance(agent, str | dict):
         raise InputError(f"{scenario}: {quoted(agent)} is not an agent's name, file or table.")
-    return load_agent(agent, scenario.parent)
+    return load_agent(_with_slashes(agent) if isinstance(agent, str) else agent, scenario.parent)

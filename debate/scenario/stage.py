@@ -141,7 +141,10 @@ class Stage:
             person = self._corrector.person(hearing.row, str(subject.id))
             return " ".join(about_person(person, self._corrector.basis, words.column))
 
-        questions = {"what another group would get": lambda: group_changed(model, hearing, words)}
+        def other_group() -> str:
+            return group_changed(model, hearing, words)
+
+        questions = {"what another group would get": other_group}
         if self.scenario.correction.witness:
             questions["the correction distance"] = distance
         said = []
