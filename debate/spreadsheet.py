@@ -13,10 +13,10 @@ def as_csv(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     r"""Text that would be read as a formula gets an apostrophe in front. None is an empty cell.
 
     >>> as_csv(["name", "gap"], [["=1+1", -0.5], ["-3", None]])
-    "name,gap\r\n'=1+1,-0.5\r\n-3,\r\n"
+    "name,gap\n'=1+1,-0.5\n-3,\n"
     """
     text = io.StringIO()
-    writer = csv.writer(text)
+    writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(_inert, header))
     writer.writerows(map(_inert, row) for row in rows)
     return text.getvalue()

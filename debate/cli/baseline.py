@@ -37,7 +37,6 @@ def baseline(
     """
     from debate.baselines import report
     from debate.baselines.comparison import Method, compare_everyone, compare_subject
-    from debate.evidence.groups import own_group
 
     if everyone and subject is not None:
         raise InputError("Give --subject for one person or --all for everyone, not both.")
@@ -58,9 +57,8 @@ def baseline(
             inquiries = [stage.inquiry(group) for group in groups or stage.groups()]
             comparison = compare_everyone(chosen, inquiries, progress)
         else:
-            row = stage.ids.row(str(scenario.subject))
-            inquiries = [stage.inquiry(own_group(stage.table, stage.settings.group, row))]
-            comparison = compare_subject(chosen, inquiries[0], row)
+            hearing = stage.hearing(scenario.subject)
+            comparison = compare_subject(chosen, hearing.inquiry, hearing.row)
     for line in comparison.notes:
         note(line)
     if out.format == "text":
