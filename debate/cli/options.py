@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -52,7 +52,13 @@ class ReadFlags:
 
     columns: Annotated[str | None, flag("A,B", "Names for the columns of a file that has no header.")] = None
     sheet: Annotated[str | None, flag("NAME", "The sheet of an Excel workbook.")] = None
-    encoding: Annotated[str | None, flag("NAME", "The encoding of a text file, such as cp1252.")] = None
+    encoding: Annotated[str | None, flag("NAME", "The encoding of a text file, such as cp1251.")] = None
+    delimiter: Annotated[
+        str | None, flag("CHAR", "What separates cells, if not a comma, semicolon or tab.")
+    ] = None
+    header_row: Annotated[int | None, flag("N", "The line with the column names, if it is not found.")] = None
+    decimal: Annotated[str | None, flag("MARK", "The decimal mark, . or , where 1.234 is unclear.")] = None
+    date_order: Annotated[str | None, flag("ORDER", "dmy or mdy, where 01/02/2024 is unclear.")] = None
 
     def keys(self) -> dict[str, Any]:
         given = {field.name: getattr(self, field.name) for field in fields(ReadFlags)}
@@ -133,7 +139,10 @@ class SourceFlags(ServerFlags, ReadFlags, _Question):
     def stage(self, scenario: "Scenario", progress: Progress = silent) -> "Stage":
         from debate.scenario.stage import Stage
 
-        return Stage(scenario, notify=note, progress=progress)
+        server = None
+        if scenario.model and scenario.model.kind == "llm" and (self.llm_url or self.llm_model):
+            server = replace(self, llm_model=self.llm_model or scenario.model.name).server()
+        return Stage(scenario, notify=note, progress=progress, llm=server)
 
 
 Subject = Annotated[

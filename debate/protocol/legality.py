@@ -7,6 +7,7 @@ import numpy as np
 
 from debate.errors import InputError, unknown
 from debate.evidence.case import argument_id
+from debate.neighbourhoods.selection import Selection
 from debate.protocol.moves import CONCLUSION, OTHER_SIDE, Move
 
 if TYPE_CHECKING:
@@ -112,12 +113,17 @@ def _answer_refusal(state: "State", move: Move, name: str) -> str | None:
 def _explore_refusal(state: "State", move: Move) -> str | None:
     if move.selection is None:
         return "Say which people to explore."
-    members = state.hearing.member_rows(move.selection)
+    twin = twin_of(state, move.selection)
+    return twin and f"Those are the same people as neighbourhood {twin}, and they count once."
+
+
+def twin_of(state: "State", selection: Selection) -> str | None:
+    """The neighbourhood in play that has the same members, if there is one."""
+    members = state.hearing.member_rows(selection)
     for name in state.live:
-        found = state.dossier[name]
-        same_model = found.selection.ignore == move.selection.ignore
-        if same_model and np.array_equal(members, state.hearing.member_rows(found.selection)):
-            return f"Those are the same people as neighbourhood {name}, and they count once."
+        other = state.dossier[name].selection
+        if other.ignore == selection.ignore and np.array_equal(members, state.hearing.member_rows(other)):
+            return name
     return None
 
 

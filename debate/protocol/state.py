@@ -80,6 +80,9 @@ class State:
     def is_presented(self, neighbourhood: str) -> bool:
         return any(argument_id(conclusion, neighbourhood) in self.on_table for conclusion in PREMISE)
 
+    def is_countered(self, neighbourhood: str) -> bool:
+        return all(argument_id(conclusion, neighbourhood) in self.on_table for conclusion in PREMISE)
+
     def legal_moves(self) -> tuple[Move, ...]:
         """Every legal move, but for exploring a neighbourhood that the agent's file does not list."""
         return tuple(move for move in candidate_moves(self) if refusal(self, move) is None)
@@ -113,6 +116,11 @@ class State:
         if "strength" not in details:
             step = step.model_copy(update={"strength": float(judge(self.dossier.case, on_table).strength[0])})
         return replace(self, on_table=on_table, history=(*self.history, step))
+
+    def with_floor(self, place: int) -> "State":
+        """Start this player's turn. A chat goes at a human's pace, so no silence or round limit ends it."""
+        passed = self.passed | {self.turn}
+        return replace(self, turn=place, this_turn=(), turns_taken=0, idle=0, cut_short=False, passed=passed)
 
     def rewound_to(self, earlier: "State", agent: str) -> "State":
         """Take the table back to how it was. What was tried since stays on the record."""

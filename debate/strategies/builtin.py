@@ -7,7 +7,7 @@ from debate.neighbourhoods.selection import Selection
 from debate.protocol.legality import refusal
 from debate.protocol.moves import Move
 from debate.protocol.state import State
-from debate.strategies.manners import gain, on_topic, worthwhile
+from debate.strategies.manners import gain, on_topic, others_have_passed, worthwhile
 
 PASS = Move("pass")
 
@@ -30,7 +30,7 @@ class Thorough:
     """Everything worth saying, in the docket's order, and a call for whatever is being held back."""
 
     def choose(self, state: State, legal: Sequence[Move]) -> Move:
-        calls = [move for move in legal if move.kind == "call" and state.idle and not state.this_turn]
+        calls = [move for move in legal if move.kind == "call" and others_have_passed(state)]
         return next(iter(on_topic(state, legal) or calls), PASS)
 
 

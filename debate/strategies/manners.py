@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from debate.evidence.case import PREMISE, argument_id
+from debate.evidence.facts import AUDIBLE
 from debate.evidence.verdict import judge
 from debate.protocol.moves import CONCLUSION, OTHER_SIDE, Move
 from debate.protocol.state import State
 
-_AUDIBLE = 0.005  # Anything smaller rounds to no points.
 _CHALLENGES = ("counter", "question")
 
 
@@ -41,14 +41,21 @@ def on_topic(state: State, legal: Sequence[Move]) -> list[Move]:
         return []
     if answers := of_kind("answer"):
         return answers
+    if len(state.seats) > 2 and state.unanswered and not others_have_passed(state):
+        return []  # On a panel, the floor must come round to whoever owes an answer.
     if any(move.kind not in ("claim", "answer") for move in state.this_turn):
         return []
-    return of_kind("present", "explore") or (of_kind("call") if state.idle else [])
+    return of_kind("present", "explore") or (of_kind("call") if others_have_passed(state) else [])
+
+
+def others_have_passed(state: State) -> bool:
+    """Whether passing now would end the debate."""
+    return not state.this_turn and state.idle >= len(state.seats) - 1
 
 
 def _someone_is_still_speaking(state: State) -> bool:
     """Whether another player has a challenge to come that they have had no chance to make."""
-    if state.this_turn or state.idle >= len(state.seats) - 1 or not (state.cut_short or len(state.seats) > 2):
+    if state.this_turn or others_have_passed(state) or not (state.cut_short or len(state.seats) > 2):
         return False
     others = (replace(state, turn=place) for place in range(len(state.seats)) if place != state.turn)
     return any(
@@ -88,4 +95,4 @@ def _is_telling_question(state: State, move: Move) -> bool:
     (question,) = state.adds(move)
     target = argument_id(CONCLUSION[OTHER_SIDE[move.side]], name)
     lowered = judge(state.dossier.case, state.on_table | {question}).strength_of(target)
-    return arguments[question].base >= _AUDIBLE and state.judgement.strength_of(target) - lowered > 1e-9
+    return arguments[question].base >= AUDIBLE and state.judgement.strength_of(target) - lowered > 1e-9

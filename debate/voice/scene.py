@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
+import numpy as np
+
 from debate.evidence.case import PREMISE, argument_id
 from debate.evidence.dossier import Dossier
-from debate.evidence.facts import CERTAIN, Difference, Neighbourhood, Span, Tally
+from debate.evidence.facts import AUDIBLE, CERTAIN, Difference, Neighbourhood, Span, Tally
 from debate.evidence.verdict import Ruling, judge
 from debate.neighbourhoods.selection import Selection
 from debate.protocol.moves import CONCLUSION, OTHER_SIDE, Side, Step
 from debate.voice.words import Words
-
-_AUDIBLE = 0.005
 
 
 @dataclass(frozen=True)
@@ -106,39 +106,41 @@ def move_variables(dossier: Dossier, words: Words, earlier: Sequence[Step], step
         "replaces": bool(step.removes),
     }
     if step.kind == "verdict":
-        decisive = dossier.decisive
-        variables |= {
-            "ruling": dossier.judgement.ruling(),
-            "explored": explored_ruling(dossier, after),
-            "n": None,
-        }
-        if decisive is not None:
-            doubt = dossier.judgement.doubt[0, dossier.case.neighbourhoods.index(decisive.id)]
-            variables |= {"n": seen(decisive, words), "doubt": float(doubt)}
+        variables |= verdict_variables(dossier, words) | {"explored": explored_ruling(dossier, after)}
     elif step.neighbourhood and step.side:
         variables |= _neighbourhood_variables(dossier, words, earlier, step, step.side, before)
     return variables
 
 
+def verdict_variables(dossier: Dossier, words: Words) -> dict[str, object]:
+    decisive = dossier.decisive
+    return {"ruling": dossier.judgement.ruling(), "explored": None, "n": decisive and seen(decisive, words)}
+
+
+def objections_in(dossier: Dossier, neighbourhood: str, conclusion: str) -> dict[str, Objection]:
+    """Every critical question that the rules allow, as it bears on one conclusion."""
+    case = dossier.case
+    attacks = case.attacks_on(conclusion, case.neighbourhoods.index(neighbourhood))
+    aimed = {kind for kind, _, exists in attacks if np.all(exists)}
+    values = {kind: case.arguments[argument_id(kind, neighbourhood)].base for kind in case.rules.questions}
+    return {
+        kind: Objection(kind, value, value >= AUDIBLE and kind in aimed) for kind, value in values.items()
+    }
+
+
 def _neighbourhood_variables(
     dossier: Dossier, words: Words, earlier: Sequence[Step], step: Step, side: Side, before: frozenset[str]
 ) -> dict[str, object]:
-    name, case = step.neighbourhood, dossier.case
+    name, case = str(step.neighbourhood), dossier.case
     n = seen(dossier[name], words)
     # The side whose conclusion is at stake: a question is put to the other side.
     defender = OTHER_SIDE[side] if step.kind == "question" else side
     conclusion = argument_id(CONCLUSION[defender], name)
-    after = step.table_after(before)
-    attackers = {source for source, target in case.graph().attacks if target == conclusion}
-
-    def objection(kind: str) -> Objection:
-        id = argument_id(kind, name)
-        value = case.arguments[id].base
-        return Objection(kind, value, value >= _AUDIBLE and id in attackers)
-
-    standing = {kind: objection(kind) for kind in case.rules.questions}
-    spoken = [each.neighbourhood for each in earlier if each.neighbourhood]
     rival_premise = argument_id(PREMISE[CONCLUSION[OTHER_SIDE[defender]]], name)
+    after = step.table_after(before)
+    objections = objections_in(dossier, name, CONCLUSION[defender])
+    holding = {kind: argument_id(kind, name) for kind, objection in objections.items() if objection.holds}
+    spoken = [each.neighbourhood for each in earlier if each.neighbourhood]
     return {
         "n": n,
         "own": n.others if side == "proponent" else n.group,
@@ -150,12 +152,9 @@ def _neighbourhood_variables(
         "conclusion": conclusion,
         "before": judge(case, before).strength_of(conclusion),
         "left": judge(case, after).strength_of(conclusion),
-        "objection": standing[step.question] if step.question else None,
-        "objections": [standing[kind] for kind in step.replies_to if kind != "counter"],
-        "raised": [
-            kind for kind, each in standing.items() if each.holds and argument_id(kind, name) in before
-        ],
-        "unraised": [
-            kind for kind, each in standing.items() if each.holds and argument_id(kind, name) not in after
-        ],
+        "left_of_gap": judge(case, after | {rival_premise}).strength_of(conclusion),
+        "objection": objections[step.question] if step.question else None,
+        "objections": [objections[kind] for kind in step.replies_to if kind != "counter"],
+        "raised": [kind for kind, id in holding.items() if id in before],
+        "unraised": [kind for kind, id in holding.items() if id not in after],
     }

@@ -1,0 +1,34 @@
+"""Who sits opposite the human."""
+
+from collections.abc import Sequence
+
+from debate.chat.bout import HUMAN
+from debate.errors import InputError, unknown
+from debate.protocol.moves import OTHER_SIDE, SIDES
+from debate.strategies.agents import Agent, AgentLike, Player, load_agent, seat_players
+
+ONLOOKER = "observer"
+
+
+def cast(given: Sequence[AgentLike], side: str) -> tuple[Player, ...]:
+    """The human takes over from any agent of their own side, and inherits its neighbourhoods."""
+    agents = [_unscripted(load_agent(each)) for each in given]
+    if any(agent.name.casefold() == HUMAN for agent in agents):
+        raise InputError(f"In a chat no agent can be called {HUMAN!r}. Choose another name.")
+    if side == ONLOOKER:
+        return seat_players(agents)
+    for own_side in SIDES:
+        if side == own_side:
+            owned = next((agent.neighbourhoods for agent in agents if agent.role == side), None)
+            rivals = [
+                agent.model_copy(update={"role": OTHER_SIDE[own_side]})
+                for agent in agents
+                if agent.role != side
+            ]
+            return seat_players([Agent(name=HUMAN, role=own_side, neighbourhoods=owned), *rivals])
+    raise unknown("side", side, [*SIDES, ONLOOKER])
+
+
+def _unscripted(agent: Agent) -> Agent:
+    """No script can know what a human will say."""
+    return agent.model_copy(update={"strategy": "strongest"}) if agent.strategy == "scripted" else agent

@@ -1,0 +1,72 @@
+"""What a command names, in terms of the table being debated."""
+
+from dataclasses import replace
+
+from debate.chat.commands import Command
+from debate.chat.details import Details, details
+from debate.chat.vocabulary import Vocabulary
+from debate.errors import InputError, unknown
+from debate.evidence.hearing import Hearing
+from debate.table.columns import folded
+from debate.table.conditions import Condition, parse_condition
+from debate.voice.words import Words
+
+_MOST_VALUES = 5_000
+
+
+def vocabulary_of(hearing: Hearing, words: Words) -> Vocabulary:
+    """The features and the protected columns. An ignored column cannot be spoken of."""
+    columns = [hearing.inquiry.table[name] for name in hearing.dossier.subject.traits]
+    return Vocabulary(
+        columns={column.name: [words.column(column.name)] for column in columns},
+        values={
+            column.name: {label: [words.value(column.name, label)] for label in column.labels[:_MOST_VALUES]}
+            for column in columns
+            if not column.ordered
+        },
+        numeric=[column.name for column in columns if column.kind == "number"],
+        protected=hearing.dossier.settings.protected,
+    )
+
+
+def mentioned(command: Command, vocabulary: Vocabulary) -> Details:
+    """After a slash, `COL=V` is taken to the letter, so that any name or value can be reached."""
+    size, _, rest = command.text.partition(" ")
+    sized = size.isdecimal() and len(size) < 10
+    condition = _literal(rest if sized else command.text) if command.is_slash else None
+    columns = {folded(name): name for name in vocabulary.columns}
+    if condition is None or (column := columns.get(folded(condition.column))) is None:
+        found = details(command.text, vocabulary)
+        if condition is not None and condition.values and not (found.values or found.comparisons):
+            raise unknown("feature", condition.column, vocabulary.columns)
+        return found
+    found = Details(size=int(size) if sized else None, columns=(column,))
+    if not condition.values:
+        return found
+    spoken = {
+        folded(name): label for label, names in vocabulary.values.get(column, {}).items() for name in names
+    }
+    values = [spoken.get(folded(value), value) for value in condition.values]
+    if condition.operator == "=":
+        return replace(found, values=tuple((column, value) for value in values))
+    return replace(found, comparisons=tuple((column, condition.operator, value) for value in values))
+
+
+def _literal(text: str) -> Condition | None:
+    """The text as a single condition, if it is one."""
+    try:
+        return parse_condition(text) if text.count("=") <= 1 else None
+    except InputError:
+        return None
+
+
+def conditions_in(found: Details) -> list[Condition]:
+    """Values of one column are alternatives: "only felonies and misdemeanours"."""
+    columns = dict.fromkeys(column for column, _ in found.values)
+    return [
+        *(Condition(column=name, values=tuple(v for c, v in found.values if c == name)) for name in columns),
+        *(
+            Condition.model_validate({"column": column, "operator": operator, "values": (value,)})
+            for column, operator, value in found.comparisons
+        ),
+    ]

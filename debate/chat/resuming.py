@@ -1,0 +1,34 @@
+"""Setting the stage as it was for a saved chat."""
+
+from debate.errors import InputError
+from debate.scenario.file import Scenario
+from debate.transcript.record import Record
+
+
+def as_saved(scenario: Scenario, saved: Record) -> Scenario:
+    """The scenario with the saved question, subject and words, so that no flag need be typed again."""
+    if saved.redacted:
+        raise InputError("A redacted transcript names no subject, so it cannot be resumed.")
+    settings = saved.settings
+    question = {
+        key: getattr(settings, key) for key in ("group", "reference", "keep", "id", "weights", "bins")
+    }
+    question |= {
+        "favourable": (settings.favourable,),
+        "truth": (settings.truth,) if settings.truth else (),
+        "rules": settings.rules.name,
+        "semantics": None,
+        "settings": dict(settings.rules),
+        "k": (),
+        "neighbourhoods": settings.neighbourhoods,
+    }
+    # Listing the features would vouch for one that gives the decision away.
+    if not saved.profile.giveaways:
+        question |= {"features": settings.features, "ignore": ()}
+    wording = {
+        "subject": saved.subject,
+        "words": saved.words,
+        "seed": saved.seed,
+        "description": saved.description,
+    }
+    return scenario.model_copy(update=question | wording)

@@ -1,0 +1,123 @@
+"""A conversation at a terminal, or down a pipe."""
+
+import io
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.shortcuts import CompleteStyle
+
+from debate import limits
+from debate.chat.commands import COMMANDS
+from debate.chat.conversation import Conversation, Reply
+from debate.errors import InputError
+from debate.phrasing import printable, score
+from debate.transcript.heading import robustness_line
+from debate.transcript.record import Record
+from debate.transcript.text import TextLayout
+
+_PROMPT = "> "
+
+
+class TableCompleter(Completer):
+    """Commands after a slash, a column's values after `COLUMN=`, and otherwise columns and values."""
+
+    def __init__(self, conversation: Conversation) -> None:
+        self._conversation = conversation
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        vocabulary = self._conversation.vocabulary
+        text = document.text_before_cursor
+        before, equals, word = text.rsplit(" ", 1)[-1].rpartition("=")
+        if text.startswith("/") and " " not in text:
+            options = [f"/{name}" for name, _ in COMMANDS.values()]
+        elif equals:
+            options = list(vocabulary.values.get(before, ()))
+        else:
+            values = (value for values in vocabulary.values.values() for value in values if word)
+            options = [*vocabulary.columns, *values]
+        for option in dict.fromkeys(options):
+            if option.casefold().startswith(word.casefold()):
+                yield Completion(printable(option), -len(word))
+
+
+class Terminal:
+    def __init__(
+        self,
+        conversation: Conversation,
+        *,
+        width: Callable[[], int],
+        colour: bool,
+        save: Callable[[Path], None],
+    ) -> None:
+        self._conversation = conversation
+        self._width = width
+        self._colour = colour
+        self._save = save
+        self._score: float | None = None
+
+    def hold(self, opening: Reply, earlier_lines: tuple[str, ...] = ()) -> None:
+        """Talk until the chat is over, the input ends, or the user presses Ctrl-C or Ctrl-D."""
+        self.show(opening)
+        lines = self._typed(earlier_lines) if sys.stdin.isatty() and sys.stdout.isatty() else self._piped()
+        try:
+            while not self._conversation.is_over and (line := next(lines, None)) is not None:
+                self.show(self._conversation.hear(line))
+        except (KeyboardInterrupt, EOFError):
+            print()
+
+    def show(self, reply: Reply) -> None:
+        layout = self._layout()
+        lines = [line for notice in reply.notices for line in layout.paragraph(notice, "italic")]
+        if len(reply.notices) > 1 and reply.steps:
+            lines.append("")
+        for step in reply.steps:
+            lines += layout.move(step, None if step.kind == "claim" else self._score)
+            self._score = step.strength
+        lines += [line for hint in reply.hints for line in layout.paragraph(hint, "dim")]
+        if reply.save_to is not None:
+            try:
+                self._save(reply.save_to)
+            except InputError as problem:
+                lines += layout.paragraph(str(problem), "italic")
+        if lines:
+            print(*lines, "", sep="\n", flush=True)
+
+    def sign_off(self, record: Record) -> None:
+        self.show(Reply(hints=tuple(filter(None, (robustness_line(record), record.caveat)))))
+
+    def _layout(self) -> TextLayout:
+        return TextLayout(self._conversation.state.seats, self._width(), self._colour)
+
+    def _typed(self, earlier_lines: tuple[str, ...]) -> Iterator[str]:
+        session: PromptSession[str] = PromptSession(
+            _PROMPT,
+            history=InMemoryHistory([printable(line) for line in earlier_lines if line]),
+            completer=TableCompleter(self._conversation),
+            complete_while_typing=False,
+            complete_style=CompleteStyle.READLINE_LIKE,
+            bottom_toolbar=self._status,
+            color_depth=None if self._colour else ColorDepth.MONOCHROME,
+        )
+        while True:
+            yield session.prompt()
+
+    def _status(self) -> str:
+        state = self._conversation.state
+        return printable(
+            f" bias {score(state.strength)} | {state.dossier.subject.id} | Tab completes | /help"
+        )
+
+    def _piped(self) -> Iterator[str]:
+        """Each line is echoed, so that the output reads as a conversation."""
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+        for line in sys.stdin:
+            line = line.strip().removeprefix("\ufeff")
+            print(_PROMPT + printable(line[: limits.CHAT_LINE_CHARACTERS]))
+            yield line
