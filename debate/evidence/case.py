@@ -26,6 +26,7 @@ TALLY_FIELDS = (
 OPPOSITE = {"disadv": "adv", "adv": "disadv"}
 PREMISE = {"disadv": "pos-others", "adv": "pos-group"}
 _FAMILY_ERROR = 0.015
+_LOPSIDED = (0.10, 0.15)  # The smaller side's share: wholly lopsided up to the first, not from the second.
 
 
 class Argument(NamedTuple):
@@ -122,7 +123,7 @@ def build_case(
     # An explored neighbourhood is one more look at the data, but must not change the docket's scores.
     extra = np.array(explored or [False] * len(neighbourhoods), dtype=bool)
     looks = (counted & ~extra).sum(axis=1, keepdims=True) + extra
-    spread = np.sqrt(_variance(group_favourable, group) + _variance(others_favourable, others))
+    spread = _standard_error(group_favourable, group, others_favourable, others)
     imbalance = (_share(others_expected, others) - _share(group_expected, group)) / CERTAIN
     scores = {
         "size": np.maximum(rules.alpha - size, 0) / rules.alpha,
@@ -150,9 +151,23 @@ def _share(part: Ints, whole: Ints) -> Floats:
     return np.asarray(part / np.maximum(whole, 1))
 
 
-def _variance(favourable: Ints, count: Ints) -> Floats:
+def _standard_error(group_favourable: Ints, group: Ints, others_favourable: Ints, others: Ints) -> Floats:
+    """Of the gap in rates.
+
+    A few people who were mostly refused look certain by their own rate. So where one side is much the
+    smaller, the variance rises to what it would be if both sides shared one rate.
+    """
+    own = _unit_variance(group_favourable, group) / (group + 2)
+    own += _unit_variance(others_favourable, others) / (others + 2)
+    shared = _unit_variance(group_favourable + others_favourable, group + others)
+    shared *= 1 / np.maximum(group, 1) + 1 / np.maximum(others, 1)
+    lopsided = np.interp(_share(np.minimum(group, others), group + others), _LOPSIDED, (1, 0))
+    return np.asarray(np.sqrt(own + lopsided * ((group > 0) & (others > 0)) * np.maximum(shared - own, 0)))
+
+
+def _unit_variance(favourable: Ints, count: Ints) -> Floats:
     rate = (favourable + 1) / (count + 2)
-    return np.asarray(rate * (1 - rate) / (count + 2))
+    return np.asarray(rate * (1 - rate))
 
 
 def _entropy(share: Floats) -> Floats:

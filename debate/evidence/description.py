@@ -19,7 +19,7 @@ def spans(population: Population, members: Mask) -> tuple[Span, ...]:
     return tuple(
         Span(feature=column.name, low=column.labels[codes.min()], high=column.labels[codes.max()])
         for column in finest[:_SPANS]
-        if len(codes := column.codes[members & column.known])
+        if len(codes := column.codes[members & column.known]) and codes.min() < codes.max()
     )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from debate.evidence.facts import CERTAIN
 from debate.evidence.population import Population
+from debate.evidence.trend import trend, trend_terms
 from debate.neighbourhoods.profiles import profile_ranks
 from debate.table.columns import Column, Floats, Ints, Mask
 
@@ -66,26 +67,31 @@ def _fit_and_predict(
 
     inputs = np.column_stack([_model_input(column) for column in population.features])
     categorical = np.array([not column.ordered and len(column.labels) > 2 for column in population.features])
+    terms = trend_terms(population.features)
     pools = ThreadpoolController()
 
     def chances(split: tuple[Ints, Ints]) -> Floats:
         training, predicted = split
-        seen, outcomes = inputs[training], target[training]
+        seen, asked, outcomes = inputs[training], inputs[predicted], target[training]
         # A column with no known value cannot be binned.
         usable = ~np.isnan(seen).all(axis=0)
         # scikit-learn fits one class without complaint and then reports a probability of 0.
         if outcomes.all() or not outcomes.any() or not usable.any():
             return np.full(len(predicted), outcomes.mean())
+        kinds = categorical
+        if (score := trend(terms, target, training)) is not None:
+            seen, asked = np.column_stack([seen, score[training]]), np.column_stack([asked, score[predicted]])
+            usable, kinds = np.append(usable, True), np.append(kinds, False)
         model = HistGradientBoostingClassifier(
-            early_stopping=False, categorical_features=categorical[usable], random_state=0, **trees
+            early_stopping=False, categorical_features=kinds[usable], random_state=0, **trees
         )
         # One thread a fit: the rounding of a parallel sum depends on the number of threads.
-        with pools.limit(limits=1, user_api="openmp"):
+        with pools.select(user_api="openmp").limit(limits=1):
             model.fit(seen if usable.all() else seen[:, usable], outcomes)
-            return np.asarray(model.predict_proba(inputs[predicted][:, usable])[:, 1])
+            return np.asarray(model.predict_proba(asked[:, usable])[:, 1])
 
     workers = min(len(splits), os.cpu_count() or 1) if len(population) >= _WORTH_THREADS else 1
-    with ThreadPoolExecutor(workers) as pool:
+    with pools.limit(limits=1, user_api="blas"), ThreadPoolExecutor(workers) as pool:
         return list(pool.map(chances, splits))
 
 

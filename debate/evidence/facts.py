@@ -9,6 +9,7 @@ from debate.neighbourhoods.selection import Selection
 from debate.schema import Strict
 
 CERTAIN = 1_000_000  # Chances are whole millionths.
+AUDIBLE = 0.005  # A smaller difference of rates rounds to no points at all.
 
 Verdict: TypeAlias = Literal["biased", "not-shown", "inconclusive"]
 # What stops a case from being judged on its neighbourhoods.

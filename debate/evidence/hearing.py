@@ -67,11 +67,11 @@ class Hearing:
 
     def member_rows(self, selection: Selection) -> Ints:
         """The members' positions in the table."""
-        hearing = self._under(selection)
+        hearing = self.under(selection)
         return hearing._population.rows[hearing._members(selection)]
 
     def gather(self, selection: Selection, id: str, *, explored: bool = False) -> Neighbourhood:
-        hearing = self._under(selection)
+        hearing = self.under(selection)
         inquiry, table = hearing.inquiry, self.inquiry.table
         members = hearing._members(selection)
         group, group_favourable, group_expected, others, others_favourable, others_expected = (
@@ -98,7 +98,7 @@ class Hearing:
             difference=main_difference(inquiry.population, inquiry.space, inquiry.expected, members),
         )
 
-    def _under(self, selection: Selection) -> "Hearing":
+    def under(self, selection: Selection) -> "Hearing":
         """A neighbourhood that ignores a feature, or compares with other people, has its own distances."""
         if not selection.ignore and not selection.reference:
             return self

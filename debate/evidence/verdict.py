@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from debate.evidence.case import PREMISE, Case, argument_id
-from debate.evidence.facts import Obstacle, Verdict
+from debate.evidence.facts import AUDIBLE, Obstacle, Verdict
 from debate.qbaf.semantics import semantics_named
 from debate.schema import Strict
 from debate.table.columns import Floats, Mask
@@ -19,7 +19,6 @@ Reason: TypeAlias = (
     | Obstacle
 )
 _DOUBTS = ("size", "objectivity", "diversity", "chance")
-_NO_GAP = 0.005  # Rounds to no points at all.
 
 
 class Ruling(Strict):
@@ -79,7 +78,7 @@ class Judgement:
         """Each reason is the first that holds; an objection is the reason if the case stands without it."""
         case = self.case
         gap = np.where(self.telling, case.bases["pos-others"] - case.bases["pos-group"], 0)
-        has_gap = (gap >= _NO_GAP).any(axis=1)
+        has_gap = (gap >= AUDIBLE).any(axis=1)
         supported, attacked = ((self.conclusions[kind] > 1e-9).any(axis=1) for kind in ("disadv", "adv"))
         reasons = {
             "unexplained": self.biased,
