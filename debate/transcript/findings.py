@@ -76,7 +76,9 @@ def split_gap(record: Record, found: Neighbourhood) -> list[Part]:
         if exists
     }
     parts, left = [], max(found.gap, 0.0)
-    for name, (kinds, label) in _PARTS.items():
+    # Where chance alone settled the verdict, it goes first, so that the chart says the same.
+    for name in sorted(_PARTS, key=lambda name: not name == record.reason == "chance"):
+        kinds, label = _PARTS[name]
         parts.append(Part(name, label, min(left, sum(attackers.get(kind, 0.0) for kind in kinds))))
         left -= parts[-1].share
     return [part for part in (*parts, Part("left", "left unexplained", left)) if part.share > _ZERO]

@@ -88,6 +88,12 @@ function goTo(place, follow) {
   if (follow && sideBySide) move.scrollIntoView({ block: "nearest" });
   const box = all(".box").find((each) => each.dataset.id === debate.moves[current].neighbourhood);
   if (box) reveal(box);
+  if (follow && !sideBySide && !document.activeElement.matches(".move")) {
+    // On a phone the move is read in the sticky bar, so the diagram is what must stay in sight.
+    const { top, bottom } = (box ?? byId("graph")).getBoundingClientRect();
+    const ceiling = byId("controls").offsetHeight + 8;
+    if (top < ceiling || bottom > innerHeight) scrollBy(0, top - ceiling);
+  }
 }
 
 function openArgument(node) {

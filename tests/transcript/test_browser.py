@@ -1,0 +1,196 @@
+import random
+import shutil
+from contextlib import contextmanager
+from itertools import combinations
+
+import pytest
+from cases import lending
+from transcript_cases import EVERY_SHAPE, MARKUP, debated, record_of
+
+from debate import Transcript
+from debate.evidence.verdict import judge
+from debate.phrasing import printable, score
+from debate.transcript.redaction import redacted
+
+BOXES = "parts => parts.map(part => part.getBoundingClientRect().toJSON())"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("needs Chromium on the path")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page()
+
+
+@pytest.fixture
+def opened(tab, tmp_path):
+    """Opens a page, and fails the test on any console error or any request but for the file itself."""
+
+    @contextmanager
+    def open_page(content, width=1280):
+        path, trouble = tmp_path / "case.html", []
+        path.write_text(content if isinstance(content, str) else Transcript(content).to_html(), "utf-8")
+        listeners = {
+            "console": lambda message: trouble.append(message.text),
+            "pageerror": lambda error: trouble.append(error),
+            "request": lambda request: request.url == path.as_uri() or trouble.append(request.url),
+        }
+        for event, listener in listeners.items():
+            tab.on(event, listener)
+        try:
+            tab.set_viewport_size({"width": width, "height": 900})
+            tab.goto(path.as_uri())
+            yield tab
+        finally:
+            for event, listener in listeners.items():
+                tab.remove_listener(event, listener)
+        assert trouble == []
+
+    return open_page
+
+
+def node(page, id):
+    return page.locator(f'.node[data-id="{id}"]')
+
+
+def showing(page):
+    return set(page.eval_on_selector_all(".node:not(.absent)", "all => all.map(node => node.dataset.id)"))
+
+
+def exact_score(page):
+    return float(page.get_attribute("#score", "data-exact"))
+
+
+def overlap(one, other):
+    across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+    return across > 0 and min(one["bottom"], other["bottom"]) - max(one["top"], other["top"]) > 1
+
+
+@pytest.mark.parametrize("name", EVERY_SHAPE)
+def test_nothing_overlaps_or_spills_wide_or_narrow(opened, name):
+    with opened(record_of(name)) as page:
+        labels = page.eval_on_selector_all(".qbaf text", BOXES)
+        assert bool(labels) == record_of(name).profile.has_case
+        assert not any(overlap(*pair) for pair in combinations(labels, 2))
+        assert not any(overlap(*pair) for pair in combinations(page.eval_on_selector_all(".node", BOXES), 2))
+        assert page.eval_on_selector_all(".node, .box", BOXES) == page.eval_on_selector_all(
+            ".node rect, .box rect", BOXES
+        )
+        for width in (1280, 340):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+@pytest.mark.parametrize("name", ["one", "chat"])
+def test_stepping_grows_the_graph_and_moves_the_score(opened, name):
+    record = record_of(name)
+    with opened(record) as page:
+        drawn = set(page.eval_on_selector_all(".node", "all => all.map(node => node.dataset.id)"))
+        page.click("#first")
+        on_table = frozenset()
+        for step in record.moves:
+            on_table = step.table_after(on_table)
+            assert showing(page) == on_table & drawn
+            assert page.inner_text("#score") == score(judge(record.dossier.case, on_table).strength[0])
+            page.keyboard.press("ArrowRight")
+        page.locator(".move").nth(1).click()
+        assert exact_score(page) == pytest.approx(record.moves[1].strength)
+        page.click("#back")
+        assert showing(page) == {"bias"}
+
+
+def test_opening_an_argument_shows_its_rows(opened):
+    record = record_of("one")
+    with opened(record) as page:
+        node(page, "pos_group_k100").click()
+        ids = page.locator("#detail td:first-child").all_inner_texts()
+        assert ids == [person.id for person in record.people if person.in_group]
+        assert len(ids) == record.neighbourhoods[0].group.count
+        page.keyboard.press("Escape")
+        assert page.is_hidden("#detail")
+        node(page, "chance_k100").press("Enter")
+        assert page.locator("#detail tbody tr").count() == record.neighbourhoods[0].size
+        page.keyboard.press("Space")
+        without = record.strength - Transcript(record).contributions["chance_k100"]
+        assert exact_score(page) == pytest.approx(without) != record.strength
+        page.click("#restore")
+        assert exact_score(page) == pytest.approx(record.strength)
+    with opened(redacted(record)) as page:
+        node(page, "pos_group_k100").click()
+        assert page.locator("#detail tr").count() == 0
+
+
+@pytest.mark.parametrize("semantics", ["linear", "quadratic-energy", "df-quad"])
+def test_switching_off_agrees_with_python(opened, semantics):
+    record, dice = debated(lending(300), k=[5, 40, 200], semantics=semantics), random.Random(0)
+    with opened(record) as page:
+        ids, off, scores = sorted(showing(page) - {"bias"}), set(), set()
+        for id in dice.choices(ids, k=40):
+            off ^= {id}
+            shown, exact = page.evaluate(
+                """id => {
+                    const click = (part) => part.dispatchEvent(new MouseEvent("click"));
+                    click(document.querySelector(`.node[data-id="${id}"]`));
+                    byId("switch").click();
+                    byId("close").click();
+                    const texts = all(".node:not(.off)").map((n) => [n.dataset.id, n.lastChild.textContent]);
+                    return [Object.fromEntries(texts), Number(byId("score").dataset.exact)];
+                }""",
+                id,
+            )
+            judgement = judge(record.dossier.case, record.on_table - off)
+            assert exact == pytest.approx(judgement.strength[0], abs=1e-12)
+            assert shown == {id: score(judgement.strength_of(id)) for id in {"bias", *ids} - off}
+            scores.add(exact)
+        assert len(scores) > 5
+        values = [n / 200 for n in range(201)] + [1e-12, 0.004]
+        assert page.evaluate("all => all.map(scoreText)", values) == list(map(score, values))
+
+
+def test_markup_stays_text(opened):
+    with opened(record_of("markup")) as page:
+        page.locator('.node[data-id^="pos_group"]').first.click()
+        for part in (".lead", "#moves", "#detail-meaning", "#detail-rows", "#people", "#settings"):
+            assert printable(MARKUP) in page.text_content(part)
+        assert page.locator("img, a").count() == 0
+
+
+def test_it_reads_without_javascript(browser):
+    record = record_of("one")
+    page = browser.new_page(java_script_enabled=False)
+    page.set_content(Transcript(record).to_html())
+    assert page.locator(".said").all_inner_texts() == [step.text for step in record.moves]
+    assert page.is_visible(".qbaf") and page.is_hidden("#controls")
+    assert node(page, "bias").locator(".strength").text_content() == score(record.strength)
+
+
+def test_print_is_light_and_whole_even_from_a_dark_half_played_page(opened):
+    background = "getComputedStyle(document.body).backgroundColor"
+    with opened(record_of("one")) as page:
+        light = page.evaluate(background)
+        page.emulate_media(color_scheme="dark")
+        assert page.evaluate(background) != light
+        page.click("#first")
+        page.pdf()
+        assert page.locator(".later").count() == 0
+        page.emulate_media(media="print")
+        assert page.evaluate(background) == "rgb(255, 255, 255)" and page.is_hidden("#controls")
+        page.emulate_media(media="null", color_scheme="null")
+
+
+def test_two_in_a_notebook_keep_to_themselves(opened):
+    cells = "".join(Transcript(record_of(name))._repr_html_() for name in ("one", "chat"))
+    with opened(f"<!doctype html><style>h1 {{ display: none }}</style><p>Notebook</p>{cells}") as page:
+        first, second = (page.locator("iframe").nth(place).content_frame for place in (0, 1))
+        first.locator("#first").click()
+        assert first.locator("h1").is_visible()
+        assert first.locator(".later").count() > 0 == second.locator(".later").count()
+        assert page.evaluate("getComputedStyle(document.body).margin") == "8px"

@@ -1,0 +1,254 @@
+import json
+import random
+import re
+
+import pytest
+from cases import command, lending
+from llm_servers import dead_server, mock_server
+from transcript_cases import debated, record_of
+
+from debate import InputError, Transcript
+from debate.transcript.checking import check
+from debate.transcript.formats import RENDERERS
+from debate.transcript.recount import recount
+from debate.transcript.storage import as_json, load_record
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(record, edit=None):
+        content = json.loads(as_json(record))
+        if edit:
+            edit(content)
+        (tmp_path / "case.json").write_text(json.dumps(content))
+        return tmp_path / "case.json"
+
+    return save
+
+
+def change(path, value):
+    """An edit that sets a value, or passes it through a function."""
+
+    def edit(content):
+        *outer, last = (int(key) if key.lstrip("-").isdigit() else key for key in path.split("/"))
+        for key in outer:
+            content = content[key]
+        content[last] = value(content[last]) if callable(value) else value
+
+    return edit
+
+
+def first_figure_raised(text):
+    return re.sub(r"\d+", lambda found: str(int(found[0]) + 1), text, count=1)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "named"),
+    [
+        ("neighbourhoods/0/group/favourable", lambda count: count + 1, "pos_group_k100.*base"),
+        ("neighbourhoods/0/expected/group", 0, "comparability_k100.*base"),
+        ("neighbourhoods/0/k", 99, "k100.*k is 99"),
+        ("neighbourhoods/0/id", "a), b(", "name"),
+        ("neighbourhoods", [], "docket"),
+        ("arguments/3/base", 0.99, "base is 0.99"),
+        ("arguments/1/strength", 0.99, "disadv_k100.*strength is 0.99"),
+        ("arguments", lambda found: found[:-1], "anyway.*not in the graph"),
+        ("attacks", lambda edges: edges[1:], "attack .* is missing"),
+        ("supports", lambda edges: [*edges, ["anyway", "bias"]], "support .*anyway"),
+        ("moves/1/strength", 0.123, "Move 2: strength is 0.123"),
+        ("moves/1/adds", ["nonsense"], "Move 2 adds"),
+        ("moves/1/text", first_figure_raised, "Move 2 says"),
+        ("moves", lambda moves: moves[:-1], "verdict"),
+        ("verdict", lambda old: "biased" if old != "biased" else "not-shown", "verdict"),
+        ("strength", 0.77, "strength is 0.77"),
+        ("reason", "anyway", "reason"),
+        ("subject", "P9", "subject"),
+        ("rules", "paper", "rules"),
+        ("semantics", "df-quad", "semantics"),
+        ("settings/rules/z", 1.0, "chance_k100"),
+        ("people", lambda people: people[1:], "listed people"),
+        ("people/0/in_group", lambda old: not old, "listed people"),
+        ("people/5/favourable", lambda old: not old, "favourable"),
+        ("data/others", {"count": 1, "favourable": 1}, "than the data has"),
+    ],
+)
+def test_an_edit_exits_1_and_is_named(saved, path, value, named):
+    result = command("replay", saved(record_of("one"), change(path, value)))
+    assert (result.code, result.out) == (1, "")
+    assert re.search(named, result.err)
+
+
+def test_loading_in_python_checks_too(saved):
+    with pytest.raises(InputError, match="strength"):
+        Transcript.load(saved(record_of("one"), change("strength", 0.77)))
+
+
+def test_a_figure_added_to_a_polished_move_is_caught(saved):
+    result = command(
+        "replay", saved(record_of("chat"), change("moves/0/text", lambda text: f"{text} All 99."))
+    )
+    assert result.code == 1 and "Move 1" in result.err
+
+
+def test_other_words_are_printed_as_stored_with_a_note_unless_a_voice_is_asked_for(saved):
+    path = saved(record_of("one"), change("moves/1/text", "Anything at all."))
+    stored, afresh = command("replay", path), command("replay", path, "--voice", "plain")
+    assert stored.code == 0 and "Anything at all." in stored.out and "move 2 could not" in stored.err
+    assert afresh.out == RENDERERS["text"](record_of("one"))
+
+
+def test_voices_and_templates(saved, tmp_path):
+    path = saved(record_of("chat"))
+    assert "disadv_x1" in command("replay", path, "--voice", "technical").out
+    (tmp_path / "claim.j2").write_text("Unfair to {{ subject }}!")
+    assert "Unfair to P0!" in command("replay", path, "--templates", tmp_path).out
+
+
+@pytest.mark.parametrize("format", RENDERERS)
+def test_replay_prints_what_run_does(saved, format):
+    ran = command("run", "too-little-evidence", "--format", format)
+    replayed = command("replay", saved(record_of("too-little-evidence")), "--format", format)
+    assert (ran.code, replayed.code) == (0, 0)
+    assert ran.out == replayed.out != ""
+
+
+def test_summary(saved):
+    path = saved(record_of("one"))
+    assert command("replay", path, "--summary").said == Transcript(record_of("one")).summary
+    assert command("replay", path, "--summary", "--format", "svg").code == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("a,b\n1,2", "not a JSON transcript"),
+        ("", "not a JSON transcript"),
+        ("[" * 100_000, "not a JSON transcript"),
+        ("[1]", "not the transcript"),
+        ('{"format_version": 1, "groups": []}', "not the transcript"),
+        ('{"format_version": 1, "moves": []}', "not a valid transcript"),
+        ('{"format_version": 2, "novelty": 1}', "newer"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_file_that_is_not_a_transcript_exits_2(tmp_path, content, message):
+    (tmp_path / "case.json").write_text(content)
+    result = command("replay", tmp_path / "case.json")
+    assert result.code == 2 and message in result.err
+
+
+def places(value, path=()):
+    items = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
+    for key, item in items:
+        if key != "people":
+            yield "/".join(map(str, (*path, key)))
+            yield from places(item, (*path, key))
+
+
+def test_random_edits_are_refused_or_rendered_but_never_crash(saved):
+    dice, record = random.Random(0), record_of("chat")
+    paths = list(places(json.loads(as_json(record))))
+    values = [None, True, False, 0, 7, 0.5, "", "k20", "question", "aside", [], [[]], {}]
+    refused = 0
+    for _ in range(60):
+        try:
+            edited = load_record(saved(record, change(dice.choice(paths), dice.choice(values))))
+            check(edited)
+        except InputError:
+            refused += 1
+        else:
+            assert all(render(edited) for render in RENDERERS.values())
+    assert 0 < refused < 60
+
+
+def test_data_passes_in_any_order_and_fails_on_one_changed_cell(saved, tmp_path):
+    path, table = saved(record_of("one")), tmp_path / "people.csv"
+    shuffled = lending(200).sample(frac=1, random_state=1).iloc[:, ::-1]
+    shuffled.to_csv(table, index=False)
+    assert command("replay", path, "--data", table).code == 0
+    shuffled.loc[7, "debts"] += 1
+    shuffled.to_csv(table, index=False)
+    result = command("replay", path, "--data", table)
+    assert result.code == 1 and "hash" in result.err
+    assert command("replay", path, "--data", tmp_path / "missing.csv").code == 2
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "named"),
+    [
+        ("profile/traits/age", "41", "traits: age"),
+        ("people/3/values/1", "99", "Person"),
+        ("retrials/0/strength", 0.987, "Retrial 1"),
+        ("data/excluded/unknown_group", 4, "unknown_group"),
+    ],
+)
+def test_only_the_table_catches(saved, path, value, named):
+    record = load_record(saved(record_of("one"), change(path, value)))
+    assert check(record) == []
+    with pytest.raises(InputError, match=named):
+        recount(record, lending(200))
+
+
+def test_counts_forged_throughout_are_caught_by_the_table():
+    forged = debated(lending(200, penalty=0.8), k=[100]).model_copy(update={"data": record_of("one").data})
+    with pytest.raises(InputError, match=r"subject|Neighbourhood"):
+        recount(forged, lending(200))
+
+
+@pytest.mark.parametrize("rules", ["careful", "paper"])
+@pytest.mark.parametrize("features", [None, ["age", "score"]])
+def test_recount_with_a_column_that_gives_the_decision_away(rules, features):
+    frame = lending(200, penalty=0.6).assign(score=lambda rows: rows["approved"] == "yes")
+    assert recount(debated(frame, rules=rules, features=features), frame) == []
+
+
+def test_recount_of_a_chat_and_of_no_case():
+    assert recount(record_of("chat"), lending(120)) == recount(record_of("outside"), lending(80)) == []
+
+
+def test_without_ids_rows_must_keep_their_order():
+    frame = lending(80).drop(columns="name")
+    record = debated(frame, id=None, subject=1)
+    assert recount(record, frame) == []
+    with pytest.raises(InputError, match="row number"):
+        recount(record, frame[::-1])
+
+
+@pytest.mark.parametrize("name", ["cherry-picker", "loan"])
+def test_data_may_be_a_scenario(saved, name):
+    result = command("replay", saved(record_of(name)), "--data", name)
+    assert result.code == 0, result.err
+
+
+def test_polish_marks_moves_changes_no_score_and_replays(tmp_path):
+    with mock_server() as server:
+        flags = ["--polish", "--llm-url", server.url, "--llm-model", "mock"]
+        result = command("run", "too-little-evidence", *flags, "-o", tmp_path / "case.json")
+    record, plain = load_record(tmp_path / "case.json"), record_of("too-little-evidence")
+    polished = sum(step.polished for step in record.moves)
+    assert polished and f"reworded {polished} of {len(plain.moves)}" in result.err
+    assert [step.strength for step in record.moves] == [step.strength for step in plain.moves]
+    assert command("replay", tmp_path / "case.json").out.count("[polished]") == polished
+
+
+def test_redaction_comes_before_polish(saved):
+    with mock_server() as server:
+        command(
+            "replay",
+            saved(record_of("one")),
+            "--redact",
+            "--polish",
+            "--llm-url",
+            server.url,
+            "--llm-model",
+            "m",
+        )
+    assert server.requests and not any("P0" in json.dumps(request.body) for request in server.requests)
+
+
+def test_polish_without_a_server_keeps_the_templates(saved):
+    path = saved(record_of("one"))
+    with dead_server() as url:
+        result = command("replay", path, "--polish", "--llm-url", url, "--llm-model", "mock")
+    assert result.code == 0 and "reworded 0 of" in result.err
+    assert result.out == command("replay", path).out

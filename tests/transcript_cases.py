@@ -1,0 +1,96 @@
+"""Records of every shape that a transcript must handle."""
+
+from functools import cache
+
+from cases import bundled_stage, lending, stage_of
+
+from debate import bundled
+from debate.neighbourhoods.selection import Selection
+from debate.protocol.moves import Move, Seat
+from debate.protocol.referee import close
+from debate.protocol.state import State
+from debate.transcript.minutes import write_up
+from debate.transcript.record import ChatLog, Speaker
+from debate.voice.narrator import Narrator
+from debate.voice.words import Words
+
+SCENARIOS = list(bundled.toml_files("scenarios"))
+MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}*a*|[b](http://c.example)`d`&amp;\x1b[31m\u202e"
+
+
+def debated(frame, **keys):
+    stage = stage_of(frame, **{"subject": "P0", **keys})
+    return stage.debate(stage.scenario)
+
+
+@cache
+def record_of(name):
+    if name in SCENARIOS:
+        return bundled_stage(name).debate(bundled_stage(name).scenario)
+    return OTHERS[name]()
+
+
+def chat_record(stage=None):
+    """Has asides, a table, typed text, a replaced exploration, an undo and a polished move."""
+    stage = stage or stage_of(lending(120), subject="P0", k=[20, 60])
+    hearing = stage.hearing(stage.scenario.subject)
+    subject = hearing.dossier.subject
+    feature = hearing.dossier.settings.features[0]
+    state = State.opening(hearing, [Seat("you", "proponent"), Seat("opponent", "opponent")], rounds=9, seed=0)
+    state = state.after(Move("claim")).after(Move("explore", selection=Selection(k=3, exact=feature)))
+    state = state.recording("you", "aside", text="Who are they?", typed="show me the neighbours")
+    rows = [["id", feature], [subject.id, subject.traits[feature]]]
+    state = state.recording("referee", "aside", text="Here they are.", table=rows, private=True)
+    state = state.recording("witness", "aside", text=f"I have nothing on {subject.id}.")
+    state = state.recording("referee", "aside", text="The score is provisional.")
+    earlier = state
+    own_value = Selection(k=8, where=f"{feature}={subject.traits[feature]}")
+    state = close(state.after(Move("explore", selection=own_value)).rewound_to(earlier, "you"))
+    words = Words().completed(hearing.dossier.settings)
+    claim, *rest = Narrator(words).narrate(state.dossier, state.history)
+    polish = {"text": f"Listen. {claim.text}", "polished": True, "template_text": claim.text}
+    speakers = [
+        Speaker(name=seat.name, role=seat.role, strategy="human", voice="plain") for seat in state.seats
+    ]
+    moves = [claim.model_copy(update={**polish, "typed": "my own words"}), *rest]
+    record = write_up(state, moves, title="", description="", picked=False, agents=speakers, words=words)
+    return record.model_copy(update={"chat": ChatLog(side="proponent", lines=("my own words",))})
+
+
+def _full_of_markup():
+    frame = lending(80)
+    frame["name"] += MARKUP
+    frame["sex"] = frame["sex"].replace("female", MARKUP)
+    frame["region"] = frame["region"].replace("north", MARKUP)
+    frame = frame.rename(columns={"age": MARKUP})
+    agents = [{"name": "<b>x</b>", "role": "proponent"}, "opponent"]
+    return debated(
+        frame, subject=f"P0{MARKUP}", group={"sex": MARKUP}, title=MARKUP, description=MARKUP, agents=agents
+    )
+
+
+def _of_someone(condition):
+    frame = lending(80)
+    return debated(frame, subject=frame.query(condition)["name"].iloc[0])
+
+
+def _refused_anyway():
+    frame = lending(600, penalty=0.5)
+    frame.loc[frame["debts"] == 3, "approved"] = "no"
+    frame.loc[0, "debts"] = 3
+    return debated(frame)
+
+
+OTHERS = {
+    "chat": chat_record,
+    "markup": _full_of_markup,
+    "one": lambda: debated(lending(200), k=[100]),
+    "six": lambda: debated(lending(600), k=[2, 10, 30, 100, 200, 500]),
+    "anyway": _refused_anyway,
+    "favoured": lambda: _of_someone("sex == 'female' and approved == 'yes'"),
+    "outside": lambda: _of_someone("sex == 'male'"),
+    "giveaway": lambda: debated(lending(80).assign(score=lambda rows: rows["approved"] == "yes")),
+    "no-others": lambda: debated(lending(80).query("sex == 'female'")),
+    "all-favoured": lambda: debated(lending(80).assign(approved="yes"), rules="paper"),
+}
+EVERY_SHAPE = [*SCENARIOS, *OTHERS]
