@@ -1,9 +1,10 @@
 # mypy: allow-untyped-calls
 """Counting on a Dask cluster."""
 
+import asyncio
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, partial
 from importlib.metadata import version
@@ -31,12 +32,14 @@ def cluster_at(address: str) -> Iterator[Workers]:
         raise InputError(
             f"--scheduler needs Dask. Install it with pip install 'dask[distributed]', {_OR_LOCALLY}"
         ) from None
-    if not address.strip():
+    if not (address := address.strip()):
         raise InputError(f"--scheduler needs an address, as in tcp://HOST:8786. Give one, {_OR_LOCALLY}")
     try:
+        with ThreadPoolExecutor(1) as thread:  # A notebook's own thread already runs an event loop.
+            thread.submit(asyncio.run, _greet(address)).result()
         # Not the default client, so that a notebook's own Dask work goes on where it was.
-        client = Client(address.strip(), timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # Another kind of server's reply can fail to parse in any way.
         raise InputError(
             f"No Dask scheduler answers at {quoted(address)}. Give the address that `dask scheduler` "
             f"prints, as in tcp://HOST:8786, {_OR_LOCALLY}"
@@ -45,6 +48,16 @@ def cluster_at(address: str) -> Iterator[Workers]:
         yield partial(_count_on, client)
     finally:
         client.close()
+
+
+async def _greet(address: str) -> None:
+    """A Client's timeout does not cover a server that accepts the connection and then says nothing."""
+    from distributed import Security, rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as server:
+        identity = await asyncio.wait_for(server.identity(), _CONNECT_SECONDS)
+    if identity["type"] != "Scheduler":
+        raise ConnectionError(f"It is a {identity['type']}.")
 
 
 def _count_on(client: "Client", blocks: Blocks, chunks: Sequence[Chunk]) -> Counts:
