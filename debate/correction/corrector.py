@@ -29,7 +29,6 @@ _MOST_UNKNOWN = 50
 class Distances:
     """Every array has an entry for each row that was asked about."""
 
-    start: Mask  # Whether the prediction from the known features is favourable.
     to_correct: Mask
     added: Mask  # Rows × features.
     needed: Floats  # m − n, or NaN where there is no correction.
@@ -109,11 +108,15 @@ class Corrector:
             return np.zeros(0, dtype=bool)
         return predicts_favourable(self.partial.shares(rows, np.tile(self.known, (len(rows), 1))))
 
+    def to_correct(self, rows: Ints, start: Mask) -> Mask:
+        """`start` says whose prediction from the known features is favourable."""
+        if not self.settings.truth:
+            return np.ones(len(rows), dtype=bool)
+        return np.asarray(self.has_truth[rows] & (start != self.deserving[rows]))
+
     def distances(self, rows: Ints, progress: Progress = silent) -> Distances:
         start = self.favoured_from_known(rows)
-        to_correct = np.ones(len(rows), dtype=bool)
-        if self.settings.truth:
-            to_correct = self.has_truth[rows] & (start != self.deserving[rows])
+        to_correct = self.to_correct(rows, start)
         added = np.zeros((len(rows), len(self.features)), dtype=bool)
         if len(wrong := np.flatnonzero(to_correct)):
             profiles = self.partial.profiles[rows[wrong]]
@@ -128,8 +131,8 @@ class Corrector:
             )[places]
         needed = np.where(added.any(axis=1), np.round(added @ self.weights, 9), np.nan)
         amounts, places = np.unique(needed, return_inverse=True)
-        distances = np.array([self._distance(amount) for amount in amounts.tolist()])[places]
-        return Distances(start, to_correct, added, needed, np.where(to_correct, distances, np.nan))
+        distances = np.array([self._distance(amount) for amount in amounts.tolist()], dtype=float)[places]
+        return Distances(to_correct, added, needed, np.where(to_correct, distances, np.nan))
 
     def _m(self, needed: float) -> float | None:
         return None if np.isnan(needed) else min(1.0, round(self.basis.n + needed, 9))

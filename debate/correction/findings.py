@@ -38,8 +38,9 @@ class PersonCorrection(Strict):
 
 
 class Side(Strict):
-    searched: int
+    people: int
     to_correct: int
+    searched: int  # All of those to correct, or a sample.
     mean_distance: float | None
     mean_needed: float | None  # Of m − n, among those who can be corrected.
     uncorrectable_share: float | None
@@ -49,7 +50,6 @@ class GroupUnfairness(Strict):
     finding: Finding
     group: Side
     others: Side
-    sampled: bool
     masked: bool  # Whether the means agree although the uncorrectable shares do not.
     opposed: bool  # Whether the two sides mostly start from opposite predictions.
     difference: float | None  # The group's mean distance less the others'.

@@ -37,18 +37,23 @@ def investigate(
     person = corrector.person(subject, inquiry.ids.of(np.array([subject]))[0])
     population, epsilon = inquiry.population, corrector.section.epsilon
     blind, jaccard = _blind_profiles(corrector, inquiry)
-    chosen = _sample(blind, population.in_group, corrector.section.sample or _affordable(corrector))
-    found = corrector.distances(population.rows[chosen], progress)
-    in_group, sampled = population.in_group[chosen], not chosen.all()
+    rows, in_group = population.rows, population.in_group
+    start = corrector.favoured_from_known(rows)
+    wrong = corrector.to_correct(rows, start)
+    chosen = _sample(
+        blind, (in_group & wrong, ~in_group & wrong), corrector.section.sample or _affordable(corrector)
+    )
+    found = corrector.distances(rows[chosen], progress)
+    members = in_group[chosen]
+    sides = [_side(found, members == side, people=in_group == side, wrong=wrong) for side in (True, False)]
     # A sample takes alike people together, so they count as one draw.
-    draws = blind[chosen] if sampled else np.arange(len(in_group))
+    draws = np.arange(len(members)) if (chosen == wrong).all() else blind[chosen]
+    opposed = _opposed(start, in_group)
     skew = missing = None
     if inquiry.settings.truth:
-        deserving = (corrector.deserving & corrector.has_truth)[population.rows]
-        rows = population.rows[deserving]
-        favoured, sides = corrector.favoured[rows], population.in_group[deserving]
-        skew = _error_gap(~favoured, sides, epsilon)
-        missing = _error_gap(favoured & ~corrector.favoured_from_known(rows), sides, epsilon)
+        deserving, favoured = (corrector.deserving & corrector.has_truth)[rows], population.favourable
+        skew = _error_gap(~favoured[deserving], in_group[deserving], epsilon)
+        missing = _error_gap((favoured & ~start)[deserving], in_group[deserving], epsilon)
     return Findings(
         group=inquiry.settings.group_name,
         favourable=str(inquiry.settings.favourable),
@@ -57,8 +62,10 @@ def investigate(
         basis=corrector.basis,
         picked=picked,
         subject=person,
-        group_unfairness=_group_unfairness(found, in_group, draws, epsilon, sampled),
-        individual_unfairness=_individual_unfairness(found, in_group, blind[chosen], jaccard, epsilon),
+        group_unfairness=_group_unfairness(found, members, sides, draws, epsilon, opposed),
+        individual_unfairness=_individual_unfairness(
+            found, members, blind[chosen], jaccard, epsilon, opposed
+        ),
         skew=skew,
         missing_information=missing,
         kind=_kind({"wrong-relevance": skew, "missing-information": missing}),
@@ -86,11 +93,11 @@ def _affordable(corrector: Corrector) -> int:
     return max(_SMALLEST_SAMPLE, min(_LARGEST_SAMPLE, int(people)))
 
 
-def _sample(blind: Ints, in_group: Mask, most: int) -> Mask:
+def _sample(blind: Ints, sides: tuple[Mask, Mask], most: int) -> Mask:
     """Up to `most` distinct profiles a side, drawn in one order to keep blindly similar people together."""
     lots = np.random.RandomState(0).permutation(int(blind.max()) + 1)[blind]
     chosen = np.zeros(len(blind), dtype=bool)
-    for side in (in_group, ~in_group):
+    for side in sides:
         chosen |= side & np.isin(lots, np.unique(lots[side])[:most])
     return chosen
 
@@ -102,9 +109,9 @@ def _finding(difference: float, margin: float, epsilon: float, fewest: int) -> F
     return "inconclusive" if fewest < _FEWEST_A_SIDE or over or margin > _WIDEST_MARGIN else "not-shown"
 
 
-def _opposed(found: Distances, in_group: Mask) -> bool:
+def _opposed(start: Mask, in_group: Mask) -> bool:
     """Equal distances from opposite predictions are no sign of equal treatment."""
-    group, others = (_mean(found.start[side].astype(float)) for side in (in_group, ~in_group))
+    group, others = (_mean(start[side].astype(float)) for side in (in_group, ~in_group))
     return group is not None and others is not None and abs(group - others) > 0.5
 
 
@@ -112,41 +119,39 @@ def _mean(values: Floats) -> float | None:
     return math.fsum(values) / len(values) if len(values) else None
 
 
-def _side(found: Distances, side: Mask) -> Side:
-    needed = found.needed[side & found.to_correct]
+def _side(found: Distances, searched: Mask, *, people: Mask, wrong: Mask) -> Side:
+    needed = found.needed[searched]
     return Side(
-        searched=int(side.sum()),
-        to_correct=len(needed),
-        mean_distance=_mean(found.distance[side & found.to_correct]),
+        people=int(people.sum()),
+        to_correct=int((people & wrong).sum()),
+        searched=len(needed),
+        mean_distance=_mean(found.distance[searched]),
         mean_needed=_mean(needed[~np.isnan(needed)]),
         uncorrectable_share=_mean(np.isnan(needed).astype(float)),
     )
 
 
 def _group_unfairness(
-    found: Distances, in_group: Mask, draws: Ints, epsilon: float, sampled: bool
+    found: Distances, in_group: Mask, sides: list[Side], draws: Ints, epsilon: float, opposed: bool
 ) -> GroupUnfairness:
-    group, others = _side(found, in_group), _side(found, ~in_group)
+    group, others = sides
+    both = in_group, ~in_group
     finding: Finding = "inconclusive"
     difference = margin = over = None
     if group.mean_distance is not None and others.mean_distance is not None:
         difference = round(group.mean_distance - others.mean_distance, 9)
-        sides = in_group & found.to_correct, ~in_group & found.to_correct
-        margin = _Z * math.sqrt(sum(_variance_of_mean(found.distance[side], draws[side]) for side in sides))
+        margin = _Z * math.sqrt(sum(_variance_of_mean(found.distance[side], draws[side]) for side in both))
         over = _pairs(found, in_group, np.zeros(len(in_group), dtype=np.int64), epsilon)[2]
-        finding = _finding(abs(difference), margin, epsilon, min(group.to_correct, others.to_correct))
-    opposed = _opposed(found, in_group)
+        finding = _finding(abs(difference), margin, epsilon, min(group.searched, others.searched))
     # Needing more lowers C and being uncorrectable raises it, so two disadvantages can cancel in the mean.
-    stuck, members = np.isnan(found.needed[found.to_correct]), in_group[found.to_correct]
-    gaps = (_error_gap(stuck, side, epsilon) for side in (members, ~members))
+    gaps = (_error_gap(np.isnan(found.needed), side, epsilon) for side in both)
     masked = finding == "not-shown" and any(gap.finding == "unfair" for gap in gaps)
     return GroupUnfairness(
         finding="inconclusive" if masked or (opposed and finding == "not-shown") else finding,
-        masked=masked,
-        opposed=opposed,
         group=group,
         others=others,
-        sampled=sampled,
+        masked=masked,
+        opposed=opposed,
         difference=difference,
         margin=margin,
         pairs_over_epsilon=over,
@@ -160,11 +165,11 @@ def _variance_of_mean(distances: Floats, draws: Ints) -> float:
 
 
 def _individual_unfairness(
-    found: Distances, in_group: Mask, blind: Ints, jaccard: float, epsilon: float
+    found: Distances, in_group: Mask, blind: Ints, jaccard: float, epsilon: float, opposed: bool
 ) -> IndividualUnfairness:
     pairs, difference, over = _pairs(found, in_group, blind, epsilon) if jaccard > 0.5 else (0, None, None)
     # Nothing but the protected feature can part such a pair, so one is enough and chance plays no part.
-    telling = pairs >= _FEWEST_A_SIDE and not _opposed(found, in_group)
+    telling = pairs >= _FEWEST_A_SIDE and not opposed
     finding: Finding = "unfair" if over else "not-shown" if telling else "inconclusive"
     return IndividualUnfairness(
         finding=finding, jaccard=jaccard, pairs=pairs, difference=difference, pairs_over_epsilon=over
@@ -177,8 +182,8 @@ def _pairs(
     """Pairs of a member and another in one class: how many, their mean difference, and the share over ε."""
     # Classes lie so far apart on one line that sorting counts the pairs without listing them.
     floors = classes.astype(np.int64) * 4 * _UNITS
-    units = np.rint(np.nan_to_num(found.distance) * _UNITS).astype(np.int64)
-    members, rest = in_group & found.to_correct, ~in_group & found.to_correct
+    units = np.rint(found.distance * _UNITS).astype(np.int64)
+    members, rest = in_group, ~in_group
     others = np.sort((floors + units)[rest])
     first, last = (np.searchsorted(others, floors[members] + edge) for edge in (0, 2 * _UNITS))
     if not (pairs := int((last - first).sum())):

@@ -107,7 +107,7 @@ def _group(findings: Findings) -> Section:
 
     def row(name: str, side: Side) -> tuple[str, ...]:
         share = "none" if side.uncorrectable_share is None else percent(side.uncorrectable_share)
-        people = f"{side.to_correct:,} of {side.searched:,}"
+        people = f"{side.to_correct:,} of {side.people:,}"
         return name, people, _figure(side.mean_distance), _figure(side.mean_needed), share
 
     if result.difference is None or result.margin is None:
@@ -128,8 +128,11 @@ def _group(findings: Findings) -> Section:
             "The two sides start from opposite predictions, so equal distances would not show equal "
             'treatment; --known "" starts them alike.'
         )
-    if result.sampled:
-        sentences.append("These people are a seeded sample; --sample takes more.")
+    if any(side.searched < side.to_correct for side in (result.group, result.others)):
+        sentences.append(
+            f"The distances are those of a seeded sample, {result.group.searched:,} in the group and "
+            f"{result.others.searched:,} others; --sample takes more."
+        )
     headings = "", "To correct", "Mean C", "Mean m − n", "Uncorrectable"
     table = headings, row("Group", result.group), row("Others", result.others)
     return Section(f"Group unfairness: {_FINDINGS[result.finding]}", sentences, table)

@@ -52,6 +52,12 @@ def test_missing_information():
     assert (result.skew, result.kind) == ("not-shown", "missing-information")
 
 
+def test_nothing_to_correct():
+    result = study(fair, PEOPLE.assign(repaid=fair)).correction(known=FEATURES)
+    assert (result.distance, result.group_unfairness) == (None, "inconclusive")
+    assert "No prediction is left" in result.to_svg()
+
+
 def test_too_few_people_is_inconclusive():
     assert findings(study(fair, PEOPLE.head(12)).correction()) == (*["inconclusive"] * 3, None)
 
