@@ -1,0 +1,113 @@
+"""The docs' `sh` and `python` blocks are run as a reader would run them; `console` blocks need more than a folder."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from cases import command
+
+from debate import limits
+from debate.cli import app
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```$", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name
+)
+def test_a_pages_examples_run(page, tmp_path):
+    if not shutil.which("bash"):
+        pytest.skip("needs bash")
+    environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    for language, interpreter in (("sh", ["bash", "-e", "-c"]), ("python", [sys.executable, "-c"])):
+        script = "\n".join(blocks(page, language))
+        result = subprocess.run(
+            [*interpreter, script],
+            cwd=tmp_path,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page_and_quotes_a_real_debate():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    printed = command("run", "compas").out.splitlines()
+    assert [line for line in blocks(PAGES[0], "text")[0].splitlines() if line not in [*printed, "…"]] == []
+
+
+def test_the_chat_page_quotes_a_real_conversation():
+    quoted = blocks(ROOT / "docs/chat.md", "text")[0].splitlines()
+    typed = "".join(f"{line[2:]}\n" for line in quoted if line.startswith("> "))
+    printed = command("chat", "compas", typed=typed).out.splitlines()
+    assert [line for line in quoted if line not in printed] == []
+
+
+def test_the_command_reference_is_current():
+    """Set BIAS_DEBATE_UPDATE_DOCS=1 to rewrite it."""
+    from typer.main import get_command
+
+    commands = get_command(app).commands
+    flags = {
+        name: {each.opts[0]: each for each in found.params if each.opts[0][0] == "-"}
+        for name, found in commands.items()
+    }
+    shared = {
+        flag: each
+        for flag, each in flags["run"].items()
+        if all(flag in flags[name] for name in ("chat", "audit", "init", "baseline"))
+    }
+    shared.pop("--output")
+
+    def table(options):
+        spelled = (
+            (", ".join(each.opts) + ("" if each.is_flag else f" {each.metavar or 'N'}"), each.help)
+            for each in options
+        )
+        rows = [f"| `{flag}` | {meaning} |\n" for flag, meaning in spelled]
+        return "| Flag | Meaning |\n|---|---|\n" + "".join(rows) + "\n" if rows else ""
+
+    parts = ["## Flags of every command that takes a SOURCE\n\n", table(shared.values())]
+    for name, found in commands.items():
+        operands = "".join(f" {each.metavar}" for each in found.params if each.opts[0][0] != "-")
+        own = [each for flag, each in flags[name].items() if flag not in shared or operands != " SOURCE"]
+        parts += [
+            f"## debate {name}{operands}\n\n",
+            " ".join(found.help.split("\n\n")[0].split()),
+            "\n\n",
+            table(own),
+        ]
+    page = ROOT / "docs/cli.md"
+    written = page.read_text(encoding="utf-8")
+    current = written[: written.index("## Flags")] + "".join(parts).rstrip() + "\n"
+    if os.environ.get("BIAS_DEBATE_UPDATE_DOCS"):
+        page.write_text(current, encoding="utf-8")
+    assert written == current
+
+
+def test_the_limits_page_states_every_limit():
+    page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    for name, value in vars(limits).items():
+        if name.isupper():
+            spellings = (f"{value:,}", f"{value / 1024**2:g} MiB", f"{value / 1024**3:g} GiB")
+            assert any(f"| {spelling} |" in page for spelling in spellings), name

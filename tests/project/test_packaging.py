@@ -1,0 +1,87 @@
+"""Installs outside the checkout. They borrow this environment's libraries, so nothing is downloaded."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import debate
+from debate import bundled
+
+ROOT = Path(__file__).parents[2]
+SHIPPED = {
+    "debate": "debate",
+    **{name: f"debate/data/{name}" for name in ("agents", "templates", "scenarios")},
+}
+RUN_EVERY_SCENARIO = """
+import sys, debate.cli, debate.bundled as bundled
+assert all(path.is_relative_to(sys.argv[1]) for path in (bundled.folder("scenarios"), bundled.folder("templates")))
+for name in bundled.toml_files("scenarios"):
+    debate.cli.app(["run", name], standalone_mode=False)
+debate.cli.app(["run", "panel", "-o", "panel.html"], standalone_mode=False)
+assert debate.chat.understand("why is that?").intent == "why"
+"""
+
+
+def run(*command, **options):
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """A fresh repository of the working tree's files, so that a build leaves nothing in the checkout."""
+    if not shutil.which("git") or not (ROOT / ".git").exists():
+        pytest.skip("needs git and a git checkout")
+    copy = tmp_path_factory.mktemp("repository")
+    for name in run("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false")
+    for step in (("init",), ("add", "."), (*identity, "commit", "-m", "copy")):
+        run("git", *step, cwd=copy)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    """Built from the sdist, which checks that too."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, repository)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_every_tracked_file(repository, wheel):
+    tracked = [name.split("/", 1) for name in run("git", "ls-files", *SHIPPED, cwd=repository).splitlines()]
+    held = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    assert held == {f"{SHIPPED[folder]}/{rest}" for folder, rest in tracked}
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_an_install_runs_every_scenario_from_another_folder(route, repository, wheel, tmp_path):
+    source = wheel if route == "wheel" else f"git+{repository.as_uri()}"
+    target = tmp_path / "installed"
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--no-deps",
+        "--no-build-isolation",
+        "--target",
+        target,
+        source,
+    )
+    environment = {**os.environ, "PYTHONPATH": str(target), "PYTHONUTF8": "1"}
+    output = run(sys.executable, "-c", RUN_EVERY_SCENARIO, target, cwd=tmp_path, env=environment)
+    assert output.count("not proof of cause") == len(bundled.toml_files("scenarios"))
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(debate, name).__name__ == name for name in debate.__all__)
