@@ -47,7 +47,8 @@ class Conversation:
         self._side = side
         self._polish_with = server if polish else None
         self._players = cast(self._scenario.agents, side)
-        self._interpreter = Interpreter(server, stage.notify)
+        self._warned_of_llm = False
+        self._interpreter = Interpreter(server, self._warn_of_llm)
         self._lines: list[str] = []
         self._whys = 0
         self._out_of_moves = False
@@ -63,8 +64,14 @@ class Conversation:
         self._interpreter.warm_up(self.vocabulary)
         self._spoken = 0
         self._polisher = self._polish_with and polisher_for(
-            self._polish_with, hearing.dossier, self._narrator.words, self._stage.notify, self._stage.progress
+            self._polish_with, hearing.dossier, self._narrator.words, self._warn_of_llm, self._stage.progress
         )
+
+    def _warn_of_llm(self, problem: str) -> None:
+        """One server both polishes and reads, and its failure is worth one warning."""
+        if not self._warned_of_llm:
+            self._stage.notify(problem)
+        self._warned_of_llm = True
 
     @property
     def state(self) -> State:

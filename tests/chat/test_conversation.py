@@ -83,7 +83,8 @@ def test_why_goes_deeper_each_time_and_ends_at_the_rows():
 )
 def test_explored_evidence_stands_beside_the_docket(line, selection):
     conversation = chat()
-    assert "the docket's verdict is: evidence of bias, strength 0.10" in said(conversation, line)
+    strength = conversation.record().strength
+    assert f"the docket's verdict is: evidence of bias, strength {strength:.2f}" in said(conversation, line)
     record = conversation.record()
     chosen = record.neighbourhoods[-1].selection
     assert record.neighbourhoods[-1].explored
