@@ -6,6 +6,7 @@ import sys
 import pexpect
 import pytest
 from cases import command, lending
+from llm_servers import REAL_MODEL, real_server_url
 
 QUESTION = ("--favourable", "approved=yes", "--group", "sex=female")
 
@@ -130,3 +131,14 @@ def test_a_terminal_gets_colour_and_its_own_width(no_colour):
     assert "▲" in shown
     if no_colour:
         assert max(map(len, shown.splitlines())) <= 62
+
+
+def test_a_real_server_polishes_a_debate_and_changes_no_score():
+    server = ("--llm-url", real_server_url(), "--llm-model", REAL_MODEL, "--llm-timeout", 300)
+    plain, polished = (
+        json.loads(command("run", "too-little-evidence", "--format", "json", *flags).out)["moves"]
+        for flags in ((), ("--polish", *server))
+    )
+    assert any(move["polished"] for move in polished)
+    assert [move["strength"] for move in polished] == [move["strength"] for move in plain]
+    assert [move["template_text"] or move["text"] for move in polished] == [move["text"] for move in plain]

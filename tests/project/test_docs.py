@@ -11,6 +11,8 @@ import pytest
 from cases import command
 
 from debate import limits
+from debate.chat import understand
+from debate.chat.intents import INTENTS
 from debate.cli import app
 
 ROOT = Path(__file__).parents[2]
@@ -49,18 +51,32 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def not_printed(quoted, printed):
+    """Strengths and points are let off, since the fitted model shifts a little with scikit-learn's version."""
+
+    def blurred(line):
+        return re.sub(r"\d\.\d\d|\d+(?= (of the \d+ )?points)", "#", " ".join(line.split()))
+
+    return [line for line in quoted if blurred(line) not in {*map(blurred, printed.splitlines()), "…"}]
+
+
 def test_the_readme_lists_every_page_and_quotes_a_real_debate():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
-    printed = command("run", "compas").out.splitlines()
-    assert [line for line in blocks(PAGES[0], "text")[0].splitlines() if line not in [*printed, "…"]] == []
+    assert not_printed(blocks(PAGES[0], "text")[0].splitlines(), command("run", "compas").out) == []
 
 
 def test_the_chat_page_quotes_a_real_conversation():
     quoted = blocks(ROOT / "docs/chat.md", "text")[0].splitlines()
     typed = "".join(f"{line[2:]}\n" for line in quoted if line.startswith("> "))
-    printed = command("chat", "compas", typed=typed).out.splitlines()
-    assert [line for line in quoted if line not in printed] == []
+    assert not_printed(quoted, command("chat", "compas", typed=typed).out) == []
+
+
+def test_the_chat_pages_examples_mean_what_it_says():
+    page = (ROOT / "docs/chat.md").read_text(encoding="utf-8")
+    examples = re.findall(r'^\| `(\w+)` \| `/.*? \| "(.+?)"', page, re.MULTILINE)
+    assert {intent for intent, _ in examples} == set(INTENTS)
+    assert [(understand(text).intent, text) for _, text in examples] == examples
 
 
 def test_the_command_reference_is_current():
