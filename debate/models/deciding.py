@@ -101,7 +101,8 @@ class Deciding:
     def _llm(self, section: ModelSection, server: "Server | None") -> Model:
         from debate.llm.classifier import LLMClassifier
 
-        if server is None:
+        # A model named for polish must not send the table to the default address.
+        if server is None or server.url is None:
             raise InputError(
                 "This scenario's decisions come from an LLM, and nothing is sent until you name the server. "
                 'Give --llm-url and --llm-model or, in Python, llm={"url": ..., "model": ...}.'

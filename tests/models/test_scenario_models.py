@@ -1,9 +1,11 @@
 import json
 import pickle
+import re
 
 import pytest
 import skops.io
 from applicants import FEATURES, applicants, biased, shuffled
+from cases import command
 from llm_servers import REAL_MODEL, answer, completion, mock_server, real_server_url
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
@@ -163,6 +165,36 @@ def test_an_llm_decides_and_the_witness_asks_it_little(scenario, tmp_path):
     assert "turns favourable" in said[0]
     assert "leave out the correction distance" in said[1]
     assert list(decided(study).values()).count(None) == len(PEOPLE.query("income == 3 and job == 0"))
+
+
+@pytest.mark.parametrize("verb", ["run", "chat", "audit", "baseline", "correction"])
+def test_no_row_is_sent_without_an_explicit_address(scenario, monkeypatch, verb):
+    path = scenario(LLM)
+    with mock_server(lender) as default:
+        monkeypatch.setenv("OPENAI_BASE_URL", default.url)
+        for flags in ([], ["--llm-model", "m"]):
+            result = command(verb, path, *flags)
+            assert result.code == 2, result.err
+        with pytest.raises(InputError, match="nothing is sent"):
+            Study(path, llm={"model": "m"})
+    assert default.requests == []
+
+
+@pytest.mark.parametrize(
+    "asked",
+    ["{{ row }}", "{{ row.get('repaid') }}", "{{ repaid }}", "{{ approved }}", "{{ row['approved'] }}"],
+)
+def test_no_prompt_can_reach_the_decision_or_the_truth(scenario, asked):
+    people = PEOPLE.head(20).assign(
+        approved=["secret-a", "secret-b"] * 10, repaid=["secret-c", "secret-d"] * 10
+    )
+    section = LLM.replace("{% endfor %}", "{% endfor %}" + asked)
+    with mock_server(answer("1")) as server:
+        result = command(
+            "run", scenario(section, people), "--truth", "repaid=secret-c", "--llm-url", server.url
+        )
+    assert server.requests or (result.code == 2 and re.search("repaid|approved", result.err))
+    assert not any("secret" in json.dumps(request.body) for request in server.requests)
 
 
 def test_a_real_llm_decides(scenario):
