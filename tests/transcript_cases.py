@@ -30,9 +30,9 @@ def record_of(name):
     return OTHERS[name]()
 
 
-def chat_record(stage=None):
+def chat_record(people):
     """Has asides, a table, typed text, a replaced exploration, an undo and a polished move."""
-    stage = stage or stage_of(lending(120), subject="P0", k=[20, 60])
+    stage = stage_of(people, subject="P0", k=[20, 60])
     hearing = stage.hearing(stage.scenario.subject)
     subject = hearing.dossier.subject
     feature = hearing.dossier.settings.features[0]
@@ -44,7 +44,7 @@ def chat_record(stage=None):
     state = state.recording("witness", "aside", text=f"I have nothing on {subject.id}.")
     state = state.recording("referee", "aside", text="The score is provisional.")
     earlier = state
-    own_value = Selection(k=8, where=f"{feature}={subject.traits[feature]}")
+    own_value = Selection(k=8, where=f"{feature}>={subject.traits[feature]}")
     state = close(state.after(Move("explore", selection=own_value)).rewound_to(earlier, "you"))
     words = Words().completed(hearing.dossier.settings)
     claim, *rest = Narrator(words).narrate(state.dossier, state.history)
@@ -82,7 +82,7 @@ def _refused_anyway():
 
 
 OTHERS = {
-    "chat": chat_record,
+    "chat": lambda: chat_record(lending(120)),
     "markup": _full_of_markup,
     "one": lambda: debated(lending(200), k=[100]),
     "six": lambda: debated(lending(600), k=[2, 10, 30, 100, 200, 500]),

@@ -56,7 +56,8 @@ def replay(
         raise typer.Exit(1) from disagreement
     report("Checked: the scores and the verdict follow from the counts.")
     if data is not None:
-        report(f"Checked: {data} is the table that was debated.")
+        recounted = "" if record.redacted else ", and it gives the same counts"
+        report(f"Checked: {data} is the table that was debated{recounted}.")
     for line in unchecked:
         note(line)
     record = in_voice(redacted(record) if form.redact else record, wording)

@@ -12,9 +12,9 @@ from debate.errors import InputError, quoted
 from debate.evidence.dossier import Dossier
 from debate.evidence.facts import CERTAIN
 from debate.phrasing import counted, listed
-from debate.transcript.minutes import PEOPLE_LISTED
+from debate.transcript.minutes import PEOPLE_LISTED, is_this_release
 from debate.transcript.record import Record
-from debate.transcript.wording import misquoted, revoiced, unpolished
+from debate.transcript.wording import adds_figures, misquoted, revoiced, unpolished
 from debate.voice.scene import explored_ruling
 
 _TOLERANCE = 1e-9
@@ -185,20 +185,26 @@ def _check_wording(record: Record) -> list[str]:
         retellings = [revoiced(record, voice).moves for voice in bundled.voices()]
     except InputError as error:
         raise Disagreement(f"A move lacks something that every move of its kind has. {error}") from error
-    unchecked = []
+    notes, unchecked = [], []
     for place, step in enumerate(record.moves):
         retold = [moves[place].text for moves in retellings]
         if step.kind == "aside":
             continue
+        _require(
+            not adds_figures(step), f"Move {place + 1} has a figure that it did not have before polishing."
+        )
         if wrong := misquoted(step, retold):
-            raise Disagreement(f"Move {place + 1} says “{wrong[0]}”, but the counts give “{wrong[1]}”")
-        if unpolished(step) not in retold:
+            problem = f"Move {place + 1} says “{wrong[0]}”, but the counts give “{wrong[1]}”"
+            _require(not is_this_release(record), problem)
+            notes.append(f"{problem} Either another release put it that way, or it was edited.")
+        elif unpolished(step) not in retold:
             unchecked.append(str(place + 1))
     if not unchecked:
-        return []
+        return notes
     which = f"move{'s' * (len(unchecked) > 1)} {listed(unchecked)}"
     which = which if len(unchecked) <= _MOVES_NAMED else counted(len(unchecked), "move")
     return [
+        *notes,
         f"The words of {which} could not be fully checked: they come from other templates or another "
-        "release, or were edited. `debate replay --voice plain` words every move afresh from the counts."
+        "release, or were edited. `debate replay --voice plain` words every move afresh from the counts.",
     ]

@@ -157,7 +157,10 @@ def summary(record: Record) -> tuple[str, str, str]:
     counts = f"Among {full_name(found, record.words)}, {comparison(found, record.words)}."
     if record.verdict == "biased" and splits_gaps(record):
         parts = listed(f"{points(part.share)} {part.label}" for part in split_gap(record, found))
-        reason = f"That gap of {points(found.gap)} splits roughly into {parts}"
+        gap = points(found.gap).replace("point", "percentage point")
+        reason = f"That gap of {gap} splits roughly into {parts}"
+    elif record.verdict == "biased" and "chance" not in record.settings.rules.questions:
+        reason += ", but they do not ask whether it could be chance"
     elif record.reason == "giveaway":
         reason += f" ({listed(map(record.words.column, record.profile.giveaways))})"
     elif record.reason == "too-few" and found.comparable and found.objective:
@@ -181,7 +184,7 @@ def _fragility(record: Record) -> str:
     changes = dict.fromkeys(
         "with other numbers of similar people"
         if each.rules == record.rules
-        else f"under the {each.rules} rules"
+        else f"under another set of rules (“{each.rules}”)"
         for each in record.retrials
         if each.verdict != record.verdict
     )

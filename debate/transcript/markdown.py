@@ -8,7 +8,7 @@ from debate.protocol.moves import Step
 from debate.transcript import findings
 from debate.transcript.heading import REDACTED, case_lines, robustness_line, speaker_label
 from debate.transcript.labels import fraction, full_name
-from debate.transcript.particulars import data_rows, limit_lines, settings_rows
+from debate.transcript.particulars import data_rows, limit_lines, settings_rows, term_rows
 from debate.transcript.picture import drawn_arguments, picture
 from debate.transcript.record import Record
 from debate.voice.words import headline
@@ -39,6 +39,7 @@ def as_markdown(record: Record) -> str:
     ]
     if record.neighbourhoods:
         blocks += ["## The arguments", _mermaid(record), "## What decided it", *_what_decided(record)]
+        blocks += ["## Terms", _table([("Term", "Meaning"), *term_rows(record).items()])]
     blocks += [
         "## Settings and data",
         _table([("Setting", "Value"), *settings_rows(record).items(), *data_rows(record).items()]),

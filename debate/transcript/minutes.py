@@ -29,6 +29,15 @@ from debate.voice.words import Words
 PEOPLE_LISTED = 2_000  # Part of the format: a shorter list is a complete one.
 
 
+def is_this_release(record: Record) -> bool:
+    """Another release may word a move, or fit the model, differently."""
+    return record.product_version == version("bias-debate")
+
+
+def fits_alike(record: Record) -> bool:
+    return is_this_release(record) and record.scikit_learn_version == version("scikit-learn")
+
+
 def write_up(
     state: State,
     moves: Sequence[Step],
@@ -45,6 +54,7 @@ def write_up(
     return Record(
         format_version=FORMAT_VERSION,
         product_version=version("bias-debate"),
+        scikit_learn_version=version("scikit-learn"),
         title=title,
         description=description,
         subject=dossier.subject.id,

@@ -28,7 +28,7 @@ def settings_rows(record: Record) -> dict[str, str]:
         "Semantics": f"{rules.semantics}; bias needs a strength above {round(rules.threshold, 6):g}",
         "Speakers": listed(f"{agent.name} ({agent.strategy})" for agent in record.agents),
         "Seed": str(record.seed),
-        "Made by": f"bias-debate {record.product_version}, format {record.format_version}",
+        "Made by": f"bias-debate {record.product_version} with scikit-learn {record.scikit_learn_version}",
         "Data hash (SHA-256)": record.data.sha256,
     }
     return {name: value for name, value in rows.items() if value}
@@ -46,6 +46,31 @@ def data_rows(record: Record) -> dict[str, str]:
     }
 
 
+def term_rows(record: Record) -> dict[str, str]:
+    """The words that a reader with no background will not know, as this debate uses them."""
+    rules, words = record.settings.rules, record.words
+    threshold = f"{round(rules.threshold, 6):g}"
+    marginal = f", and below {rules.marginal_below:g} it is marginal" if rules.marginal_below else ""
+    rows = {
+        "The group, the others": f"Those who {words.group}, and those who {words.others}.",
+        "Rate, gap": f"A rate is the share who {words.favourable}. The gap is the others’ rate less the "
+        "group’s, in percentage points.",
+        "Strength, score": "How well an argument stands up, from 0 to 1. The score is the strength of the "
+        f"claim. With every argument heard, a score above {threshold} is evidence of bias{marginal}. It "
+        "is not a probability.",
+        "Careful rules": "The default. A gap counts only as far as neither chance nor other differences "
+        "between the two sides account for it.",
+        "Paper rules": "Those of the research paper that introduced these debates. They compare the two "
+        "rates, and allow neither for chance nor for the differences that remain.",
+    }
+    if any(found.explored for found in record.neighbourhoods):
+        rows["Docket, explored"] = (
+            "The docket is the sets of people that were fixed in advance, and it alone gives the verdict. "
+            "A set chosen during the debate is explored: it moves only the running score."
+        )
+    return rows
+
+
 def limit_lines(record: Record) -> list[str]:
     lines = [
         record.caveat,
@@ -54,6 +79,8 @@ def limit_lines(record: Record) -> list[str]:
         "like bias, and a column that stands in for the group can hide it.",
         "A strength adds up overlapping sets of people. It is not a probability or a number of points.",
     ]
+    if record.verdict == "not-shown" and record.profile.has_case:
+        lines.insert(1, "“Bias not shown” is not proof of fairness: a small bias could have gone unseen.")
     if record.explored:
         lines.append("Explored evidence was chosen during the debate. It moves the score, never the verdict.")
     if polished := sum(step.polished for step in record.moves):

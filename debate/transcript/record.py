@@ -66,6 +66,7 @@ class Record(Strict):
 
     format_version: int
     product_version: str
+    scikit_learn_version: str
     title: str
     description: str
     subject: str | None

@@ -1,18 +1,23 @@
 """Checking a record against the table that it was made from."""
 
 import pandas as pd
+from pydantic import BaseModel
 
 from debate.errors import InputError, quoted
 from debate.evidence.dossier import Dossier
 from debate.evidence.hearing import Hearing
 from debate.evidence.inquiry import Inquiry
 from debate.evidence.robustness import retrials
+from debate.phrasing import score
 from debate.table.table import Table
 from debate.transcript.checking import Disagreement, agree
-from debate.transcript.minutes import data_summary, listed_people
+from debate.transcript.minutes import data_summary, fits_alike, listed_people
 from debate.transcript.record import Record
+from debate.voice.words import headline
 
 _BASIS = "the table gives"
+# These come from a fitted model or a rule of thumb, which another release may improve. The rest are counts.
+_ESTIMATED = {"expected", "difference", "spans", "obstacle", "giveaways"}
 
 
 def recount(record: Record, frame: pd.DataFrame) -> list[str]:
@@ -33,16 +38,15 @@ def recount(record: Record, frame: pd.DataFrame) -> list[str]:
     if record.subject is None:
         return ["A redacted transcript names no subject, so its neighbourhoods could not be recounted."]
     try:
-        _recount_case(record, inquiry)
+        return _recount_case(record, inquiry)
     except Disagreement as disagreement:
         if settings.id is None:
             hint = "With no id column, people are known by row number, so the rows must keep their order."
             raise Disagreement(f"{disagreement} {hint}") from disagreement
         raise
-    return []
 
 
-def _recount_case(record: Record, inquiry: Inquiry) -> None:
+def _recount_case(record: Record, inquiry: Inquiry) -> list[str]:
     try:
         row = inquiry.ids.row(str(record.subject))
     except InputError as error:
@@ -53,7 +57,7 @@ def _recount_case(record: Record, inquiry: Inquiry) -> None:
     hearing = unvouched if record.profile.obstacle == "giveaway" else Hearing(inquiry, row)
 
     dossier = hearing.dossier
-    agree("The subject", record.profile, dossier.subject, _BASIS)
+    _agree_on_counts("The subject", record.profile, dossier.subject)
     docket = record.dossier.docket
     agree("The docket", *(", ".join(each.id for each in found) for found in (docket, dossier.docket)), _BASIS)
     explored = [
@@ -62,13 +66,42 @@ def _recount_case(record: Record, inquiry: Inquiry) -> None:
     ]
     dossier = Dossier(dossier.settings, dossier.subject, (*dossier.docket, *explored))
     for stated, derived in zip(record.neighbourhoods, dossier.neighbourhoods, strict=True):
-        agree(f"Neighbourhood {quoted(stated.id)}", stated, derived, _BASIS)
+        _agree_on_counts(f"Neighbourhood {quoted(stated.id)}", stated, derived)
 
     people = listed_people(hearing, dossier)
     agree("The number of people listed", len(record.people), len(people), _BASIS)
     for person, row_found in zip(record.people, people, strict=True):
         agree(f"Person {quoted(person.id)}", person, row_found, _BASIS)
 
+    try:
+        _agree_on_estimates(record, dossier)
+        _agree_on_retrials(record, hearing, unvouched)
+    except Disagreement as difference:
+        if fits_alike(record):
+            raise
+        ruling = dossier.judgement.ruling()
+        return [
+            f"The counts agree, but the estimates do not. {difference} The transcript names other software "
+            f"(bias-debate {record.product_version}, scikit-learn {record.scikit_learn_version}), which "
+            f"could explain that. Estimated afresh, the verdict is “{headline(ruling).lower()}”, strength "
+            f"{score(ruling.strength)}; the transcript has “{headline(record.ruling).lower()}”, strength "
+            f"{score(record.strength)}."
+        ]
+    return []
+
+
+def _agree_on_counts(what: str, stated: BaseModel, derived: BaseModel) -> None:
+    counts = set(type(derived).model_fields) - _ESTIMATED
+    agree(what, stated.model_dump(include=counts), derived.model_dump(include=counts), _BASIS)
+
+
+def _agree_on_estimates(record: Record, dossier: Dossier) -> None:
+    agree("The subject", record.profile, dossier.subject, _BASIS)
+    for stated, derived in zip(record.neighbourhoods, dossier.neighbourhoods, strict=True):
+        agree(f"Neighbourhood {quoted(stated.id)}", stated, derived, _BASIS)
+
+
+def _agree_on_retrials(record: Record, hearing: Hearing, unvouched: Hearing) -> None:
     tried = retrials(hearing)
     if tried != record.retrials and not record.settings.rules.fits_a_model:
         # Only the retrial under the careful rules shows whether the features were vouched for.

@@ -28,12 +28,12 @@ def revoiced(record: Record, voice: str | None = None, templates: Mapping[str, s
     )
 
 
+def adds_figures(step: Step) -> bool:
+    return not set(_FIGURE.findall(step.text)) <= set(_FIGURE.findall(unpolished(step)))
+
+
 def misquoted(step: Step, retold: list[str]) -> tuple[str, str] | None:
     """A sentence that differs only in its figures from how the move is `retold`, and how it should read."""
-    if step.polished and not set(_FIGURE.findall(step.text)) <= set(
-        _FIGURE.findall(step.template_text or "")
-    ):
-        return step.text, step.template_text or ""
     right = [sentence for text in retold for sentence in _SENTENCE_END.split(text)]
     by_shape = {_FIGURE.sub("#", sentence): sentence for sentence in right}
     for sentence in _SENTENCE_END.split(unpolished(step)):

@@ -2,6 +2,7 @@ import json
 import random
 import re
 
+import numpy as np
 import pytest
 from cases import command, lending
 from llm_servers import dead_server, mock_server
@@ -189,8 +190,26 @@ def test_only_the_table_catches(saved, path, value, named):
         recount(record, lending(200))
 
 
-def test_counts_forged_throughout_are_caught_by_the_table():
-    forged = debated(lending(200, penalty=0.8), k=[100]).model_copy(update={"data": record_of("one").data})
+@pytest.mark.parametrize("software", ["product_version", "scikit_learn_version"])
+def test_other_estimates_are_a_fault_only_with_the_same_software(monkeypatch, software):
+    record = record_of("one")
+    monkeypatch.setattr("debate.evidence.inquiry.expected_chances", lambda people: np.full(len(people), 7))
+    with pytest.raises(InputError, match="expected"):
+        recount(record, lending(200))
+    (note,) = recount(record.model_copy(update={software: "0.0.1"}), lending(200))
+    assert "0.0.1" in note and "Estimated afresh" in note
+
+
+def test_another_releases_figure_is_named_but_not_refused(saved):
+    older = record_of("one").model_copy(update={"product_version": "0.0.1"})
+    result = command("replay", saved(older, change("moves/1/text", first_figure_raised)))
+    assert result.code == 0 and "Move 2 says" in result.err
+    assert command("replay", saved(older, change("strength", 0.77))).code == 1
+
+
+def test_counts_forged_throughout_are_caught_by_the_table_whatever_the_release():
+    disguise = {"data": record_of("one").data, "product_version": "0.0.1"}
+    forged = debated(lending(200, penalty=0.8), k=[100]).model_copy(update=disguise)
     with pytest.raises(InputError, match=r"subject|Neighbourhood"):
         recount(forged, lending(200))
 

@@ -1,0 +1,75 @@
+"""Transcripts saved by each release, opened as a later one would open them. Never save them again."""
+
+import html
+import json
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import pytest
+from cases import command
+
+from debate.transcript.formats import RENDERERS
+from debate.transcript.markdown import escaped
+from debate.transcript.storage import json_schema
+from debate.voice import narrator
+
+FOLDER = Path(__file__).parents[1] / "fixtures"
+FIXTURES = sorted(FOLDER.glob("*/*.json"))
+each_fixture = pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+
+
+@pytest.fixture(autouse=True)
+def later_release(monkeypatch):
+    monkeypatch.setattr("debate.transcript.minutes.version", lambda _: "999")
+
+
+def stored(path):
+    return json.loads(path.read_text(encoding="utf-8"))
+
+
+def holds(new, old):
+    """A later release may add keys, but must lose or change nothing."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def assert_opens_whole(path):
+    content = stored(path)
+    runs = {format: command("replay", path, "--format", format) for format in RENDERERS}
+    assert all(run.code == 0 and run.out for run in runs.values()), runs["text"].err
+    assert holds(json.loads(runs["json"].out), content)
+    page = html.unescape(runs["html"].out)
+    for move in content["moves"]:
+        assert move["text"] in page and escaped(move["text"]) in runs["markdown"].out
+    assert all(f"<td>{person['id']}<" in page for person in content["people"])
+    recounted = command("replay", path, "--data", path.parent / "people.csv")
+    assert recounted.code == 0, recounted.err
+    return recounted
+
+
+def test_the_first_releases_fixtures_are_kept():
+    names = {path.stem for path in FOLDER.glob("0.1.0/*.json")}
+    assert names == {"careful", "chat", "listed", "no-case", "paper", "redacted"}
+
+
+@each_fixture
+def test_it_opens_whole(path):
+    jsonschema.validate(stored(path), json_schema())
+    assert_opens_whole(path)
+    assert command("replay", path, "--voice", "technical", "--redact").code == 0
+
+
+def test_it_opens_whole_with_other_wording_and_another_model(monkeypatch):
+    say = narrator.Narrator.say
+
+    def reworded(*arguments, **keywords):
+        return say(*arguments, **keywords).replace("1", "2") + " Quite so."
+
+    monkeypatch.setattr(narrator.Narrator, "say", reworded)
+    monkeypatch.setattr("debate.evidence.inquiry.expected_chances", lambda people: np.full(len(people), 7))
+    notes = assert_opens_whole(FOLDER / "0.1.0/careful.json").err
+    assert "could not be fully checked" in notes and "Estimated afresh" in notes
