@@ -1,19 +1,20 @@
 """Decisions with a known truth, simulated on real rows."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 
 from debate.evidence.inquiry import Inquiry
-from debate.evidence.rules import Rules
+from debate.evidence.population import Population
 from debate.neighbourhoods.profiles import profile_ranks
 from debate.table.columns import Column, Floats, Ints, Mask
 from debate.table.conditions import Condition
 
 PENALTY = 1.5  # In logits, as is the spread of merit.
 _SPREAD = 2.0
-_SMALL_SHARE = 0.05
+SMALL_SHARE = 0.05
 _FAVOURED_SHARES = (0.3, 0.7)
 _REGION_SHARES = (0.3, 0.6)
 
@@ -48,14 +49,14 @@ class Simulation:
     favourable: Mask
     harmed: Mask  # Refused, but favoured without the penalty.
 
-    def inquiry(self, rules: Rules) -> Inquiry:
+    @cached_property
+    def inquiry(self) -> Inquiry:
         """A row that is not present has no decision, which leaves it out."""
         column = self.real.settings.favourable.column
         table = self.real.table.with_column(column, np.where(self.present, self.favourable, np.nan))
         settings = self.real.settings.changed(
             favourable=Condition(column=column, operator=">=", values=("1",)),
             features=tuple(feature.name for feature in self.real.population.features),
-            rules=rules,
         )
         return Inquiry(table, settings)
 
@@ -69,11 +70,18 @@ class Simulation:
         return replace(self, present=self.present & ~rows)
 
 
+def as_decided(real: Inquiry) -> Simulation:
+    """The real decisions. No one is known to be harmed."""
+    population = real.population
+    favourable = by_row(real, population.favourable)
+    order = population.rows[_canonical(population, population.favourable)]
+    return Simulation(real, order, by_row(real, True), favourable, by_row(real, False))
+
+
 def simulate(real: Inquiry, model: Model, dice: Generator) -> Simulation:
     """Only the penalty looks at the group. The real decisions play no part."""
     population = real.population
-    keys: list[Ints | Mask] = [column.codes for column in (*population.features, *population.protected)]
-    people = np.argsort(profile_ranks([*keys, population.in_group], len(population)), kind="stable")
+    people = _canonical(population)
     features = [column.take(people) for column in population.features]
     in_group = population.in_group[people]
 
@@ -84,17 +92,26 @@ def simulate(real: Inquiry, model: Model, dice: Generator) -> Simulation:
     penalised = in_group & _region(features, in_group, dice) if model.local else in_group
     favourable = merit - model.penalty * penalised >= 0
 
-    def by_row(values: Mask | bool) -> Mask:
-        spread = np.zeros(len(real.table), dtype=bool)
-        spread[population.rows[people]] = values
-        return spread
-
     harmed = (merit >= 0) & ~favourable
-    simulation = Simulation(real, population.rows[people], by_row(True), by_row(favourable), by_row(harmed))
+    outcomes = (by_row(real, values, people) for values in (True, favourable, harmed))
+    simulation = Simulation(real, population.rows[people], *outcomes)
     if not model.small_group:
         return simulation
-    kept = max(1, round((~in_group).sum() * _SMALL_SHARE / (1 - _SMALL_SHARE)))
-    return simulation.without(simulation.some(by_row(in_group), max(0, int(in_group.sum()) - kept), dice))
+    kept = max(1, round((~in_group).sum() * SMALL_SHARE / (1 - SMALL_SHARE)))
+    surplus = max(0, int(in_group.sum()) - kept)
+    return simulation.without(simulation.some(by_row(real, population.in_group), surplus, dice))
+
+
+def by_row(inquiry: Inquiry, values: Mask | bool, people: Ints | slice = slice(None)) -> Mask:
+    """These people's values at their rows of the table, and False elsewhere."""
+    spread = np.zeros(len(inquiry.table), dtype=bool)
+    spread[inquiry.population.rows[people]] = values
+    return spread
+
+
+def _canonical(population: Population, *more: Mask) -> Ints:
+    keys: list[Ints | Mask] = [column.codes for column in (*population.features, *population.protected)]
+    return np.argsort(profile_ranks([*keys, population.in_group, *more], len(population)), kind="stable")
 
 
 def _merit(features: list[Column], people: int, dice: Generator) -> Floats:

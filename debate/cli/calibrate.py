@@ -1,0 +1,48 @@
+"""`debate calibrate`."""
+
+from typing import Annotated
+
+from debate.cli.console import Output, OutputFile, note, progress_bar
+from debate.cli.options import SourceFlags, flag, with_flag_groups
+from debate.errors import InputError, quoted
+
+_MOST_TABLES = 1_000
+
+
+@with_flag_groups
+def calibrate(
+    source: SourceFlags,
+    tables: Annotated[int, flag("N", "How many tables of each kind to simulate. Default: 4.")] = 4,
+    seed: Annotated[int, flag("N", "Varies the simulated decisions. Default: 0.")] = 0,
+    format: Annotated[str | None, flag("FORMAT", "text or json.", "--format")] = None,
+    output: OutputFile = None,
+) -> None:
+    """Simulate fair and biased decisions on your own rows, and count how often each method is wrong.
+
+    Compares the careful rules, the paper rules, IRB and situation testing, and checks the audit's finding
+    about the group. Each of --tables costs about as much as a dozen audits of one group.
+
+    \b
+      debate calibrate compas
+      debate calibrate people.csv --favourable approved=yes --group sex=female --tables 20 -o rates.json
+    """
+    from debate.experiments import calibration
+    from debate.experiments import calibration_report as report
+
+    if not 1 <= tables <= _MOST_TABLES:
+        raise InputError(f"--tables takes a count from 1 to {_MOST_TABLES:,}, not {tables}.")
+    if seed < 0:
+        raise InputError(f"--seed takes a whole number from 0 up, not {seed}.")
+    scenario = source.scenario()
+    out = Output.chosen(format, output, ("text", "json"), inputs=(source.source, scenario.data))
+    with progress_bar() as progress:
+        stage = source.stage(scenario, progress)
+        groups = [group for group in stage.groups() if group != stage.settings.reference] or stage.groups()
+        if len(groups) > 1:
+            example = " ".join(f"--group {quoted(condition)}" for condition in groups[0])
+            raise InputError(f"Calibration is for one group at a time. Name its value, as in {example}.")
+        inquiry = stage.inquiry(groups[0])
+        for line in inquiry.notes:
+            note(line)
+        results = calibration.calibrate(inquiry, tables, seed, progress)
+    out.write(report.to_text(results, out.width) if out.format == "text" else report.to_json(results))

@@ -1,0 +1,99 @@
+"""How often each method is wrong on a table's own rows, under decisions whose truth is known."""
+
+import numpy as np
+from numpy.random import Generator
+
+from debate.audit.finding import group_finding
+from debate.audit.regions import cuts_of
+from debate.errors import InputError
+from debate.evidence.hearing import docket_ids
+from debate.evidence.inquiry import Inquiry
+from debate.experiments.calibration_methods import METHODS, RULES, Flags, flags, under
+from debate.experiments.calibration_results import REAL, Calibration, Measure
+from debate.experiments.simulation import MODELS, Model, Simulation, as_decided, by_row, simulate
+from debate.progress import Progress, silent
+from debate.table.columns import Mask
+
+SAMPLED = 1_000
+DROPPED_SHARE = 0.05
+_TASK = "Simulating tables"
+
+
+def calibrate(real: Inquiry, tables: int, seed: int = 0, progress: Progress = silent) -> Calibration:
+    """Simulate so many tables of each model. A longer run starts with the tables of a shorter one."""
+    _refuse_unsuitable(real)
+    results = Calibration(
+        group=real.settings.group_name,
+        rows=len(real.population),
+        in_group=int(real.population.in_group.sum()),
+        rules=real.rules.name,
+        sizes={rules: tuple(docket_ids(under(rules, real).settings.docket)) for rules in RULES},
+        tables=tables,
+        seed=seed,
+    )
+    decided = as_decided(real)
+    kinds = (*MODELS, None)
+    for table in range(tables):
+        for place, model in enumerate(kinds):
+            progress(_TASK, table * len(kinds) + place, tables * len(kinds))
+            dice = np.random.default_rng([seed, place, table])
+            simulation = simulate(real, model, dice) if model else decided
+            subjects = simulation.some(
+                by_row(simulation.inquiry, True, simulation.inquiry.refused), SAMPLED, dice
+            )
+            found = {method: flags(method, simulation.inquiry, subjects) for method in METHODS}
+            if model:
+                _count_errors(results, model, simulation, subjects, found)
+                _count_finding(results, model, simulation.inquiry, found[real.rules.name])
+            if not model or model.penalty:
+                _count_losses(results, model.name if model else REAL, simulation, found, dice)
+    progress(_TASK, tables * len(kinds), tables * len(kinds))
+    return results
+
+
+def _refuse_unsuitable(real: Inquiry) -> None:
+    if real.population.in_group.all():
+        raise InputError(
+            f"Everyone has {real.settings.group_name}, so there is no one to compare with. "
+            "Choose a narrower --group."
+        )
+    if any(selection.rows is not None for selection in real.settings.docket):
+        raise InputError(
+            "A neighbourhood that lists its rows belongs to one subject, so it cannot be calibrated. "
+            "Give sizes instead, as in --k 50,200,800."
+        )
+
+
+def _count_errors(
+    results: Calibration, model: Model, simulation: Simulation, subjects: Mask, found: dict[str, Flags]
+) -> None:
+    harmed = simulation.harmed
+    asked: dict[Measure, Mask] = {"false-alarms": subjects}
+    if model.penalty:
+        asked = {"harmed-found": subjects & harmed, "refused-anyway": subjects & ~harmed}
+    for method, each in found.items():
+        for measure, among in asked.items():
+            results.rates[measure, model.name][method].add(each.flagged[among].sum(), among.sum())
+        if each.judgement:
+            untold = each.judgement.verdict == "inconclusive"
+            results.rates["inconclusive", model.name][method].add(untold.sum(), len(untold))
+
+
+def _count_finding(results: Calibration, model: Model, inquiry: Inquiry, found: Flags) -> None:
+    assert found.judgement
+    cuts = [cuts_of(column) for column in inquiry.population.features]
+    results.findings[model.name][group_finding(inquiry, found.judgement, cuts).verdict] += 1
+
+
+def _count_losses(
+    results: Calibration, decisions: str, simulation: Simulation, found: dict[str, Flags], dice: Generator
+) -> None:
+    """Everything is done afresh without the dropped rows: levels, neighbourhoods and the fitted model."""
+    rows = simulation.present
+    fewer = simulation.without(simulation.some(rows, max(1, round(rows.sum() * DROPPED_SHARE)), dice))
+    sides = by_row(simulation.real, simulation.real.population.in_group)[fewer.present]
+    for method, before in found.items():
+        rate = results.rates["lost", decisions][method]
+        firm = before.firm & fewer.present
+        if firm.any() and not sides.all():
+            rate.add((firm & ~flags(method, fewer.inquiry, firm).flagged).sum(), firm.sum())

@@ -1,0 +1,64 @@
+"""What a calibration counted."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from debate.evidence.facts import Verdict
+
+Measure: TypeAlias = Literal["false-alarms", "harmed-found", "refused-anyway", "lost", "inconclusive"]
+REAL = "real"  # The name of the table's own decisions, beside those of the models.
+
+
+@dataclass
+class Rate:
+    """For each table, how many people were counted out of how many."""
+
+    tables: list[tuple[int, int]] = field(default_factory=list)
+
+    def add(self, count: int, people: int) -> None:
+        if people:
+            self.tables.append((int(count), int(people)))
+
+    @property
+    def count(self) -> int:
+        return sum(count for count, _ in self.tables)
+
+    @property
+    def people(self) -> int:
+        return sum(people for _, people in self.tables)
+
+    @property
+    def share(self) -> float | None:
+        return self.count / self.people if self.tables else None
+
+    @property
+    def standard_error(self) -> float | None:
+        """From the spread between tables: neighbours are flagged together, so people are not independent.
+
+        >>> round(Rate([(10, 100), (30, 100)]).standard_error, 6)
+        0.1
+        """
+        if len(self.tables) < 2:
+            return None
+        counts, people = np.array(self.tables).T
+        residuals = counts - people * self.count / self.people
+        return float(residuals.std(ddof=1) * np.sqrt(len(self.tables)) / self.people)
+
+
+@dataclass
+class Calibration:
+    group: str
+    rows: int
+    in_group: int
+    rules: str  # Those that the user chose.
+    sizes: dict[str, tuple[str, ...]]  # The neighbourhoods of each set of rules.
+    tables: int  # Of each kind of decisions.
+    seed: int
+    # By measure and kind of decisions, then by method.
+    rates: dict[tuple[Measure, str], dict[str, Rate]] = field(
+        default_factory=lambda: defaultdict(lambda: defaultdict(Rate))
+    )
+    findings: dict[str, Counter[Verdict]] = field(default_factory=lambda: defaultdict(Counter))
