@@ -94,3 +94,9 @@ def audit(file):
     if status:
         sys.exit("debate audit failed.")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def show(head, rows):
+    """Print a Markdown table, ready for docs/speed.md."""
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (head, *rows)]
+    print(lines[0], "|---" * len(head) + "|", *lines[1:], sep="\n")
