@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from debate.errors import InputError
 
 if TYPE_CHECKING:
+    from debate.audit.report import Audit
     from debate.neighbourhoods.selection import Selection
     from debate.protocol.legality import IllegalMove
     from debate.protocol.moves import Move
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 __all__ = [
     "QBAF",
     "Agent",
+    "Audit",
     "IllegalMove",
     "InputError",
     "Move",
@@ -32,6 +34,7 @@ __all__ = [
 # Loaded on first use, so that `debate --help` does not wait for pandas.
 _HOMES = {
     "Agent": "strategies.agents",
+    "Audit": "audit.report",
     "IllegalMove": "protocol.legality",
     "Move": "protocol.moves",
     "QBAF": "qbaf.graph",

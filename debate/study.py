@@ -3,12 +3,16 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
+from debate.audit.commands import debate_call
+from debate.audit.report import Audit
+from debate.audit.run import MIN_SIZE, audit_table
 from debate.correction.report import Correction
 from debate.errors import InputError
 from debate.llm.server import Server
@@ -105,6 +109,24 @@ class Study:
             }
         )
         return Transcript(self._stage.debate(scenario))
+
+    def audit(
+        self, *, against: str | None = None, min_size: int = MIN_SIZE, scheduler: str | None = None
+    ) -> Audit:
+        """Judge every refused member of each group, and each group as a whole.
+
+        `against` names a column of other decisions on the same people, `min_size` is the smallest
+        intersection to audit, and `scheduler` is the address of a Dask cluster to count on.
+
+        >>> Study("planted-bias").audit().finding
+        'biased'
+        """
+        table, settings = self._stage.table, self._stage.settings
+        opener = partial(debate_call, settings)
+        found = audit_table(table, settings, opener, against=against, min_size=min_size, scheduler=scheduler)
+        for note in found.notes:
+            _log.warning(note)
+        return found
 
     def correction(
         self,

@@ -3,22 +3,27 @@
 import csv
 import io
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 
 from debate.errors import InputError
 from debate.evidence.inquiry import Inquiry
+from debate.evidence.settings import Settings
 from debate.phrasing import printable
 
+# From a group's inquiry and a row of the table to what opens that person's debate.
+Opener: TypeAlias = Callable[[Inquiry, int], str]
 
-def debate_command(start: Sequence[str], inquiry: Inquiry, row: int) -> str:
+
+def debate_command(start: Sequence[str], inquiry: Inquiry, row: int, *, list_features: bool) -> str:
     """`start` names the table and asks the question, but for the group, the features and --keep."""
     settings, recorded = inquiry.settings, inquiry.recorded_settings()
     words = list(start)
     for condition in recorded.keep:
         words += ["--keep", condition.flag()]
-    if settings.ignore or settings.features is not None:
+    if list_features:
         words += ["--features", comma_separated(recorded.features or ())]
     for condition in settings.group:
         # A column alone stands for the subject's own value, which may not be fit to print.
@@ -28,10 +33,10 @@ def debate_command(start: Sequence[str], inquiry: Inquiry, row: int) -> str:
     return shlex.join([*words, "--subject", _subject(inquiry, row)])
 
 
-def debate_call(inquiry: Inquiry, row: int, *, same_study: bool) -> str:
-    """The same in Python. Unless `same_study`, the group or the features are narrower than the study's."""
+def debate_call(study: Settings, inquiry: Inquiry, row: int) -> str:
+    """The same in Python. It takes another study if the group or the features are not this one's."""
     call = f"debate({_subject(inquiry, row)!r})"
-    if same_study:
+    if (study.protected, study.ignore) == (inquiry.settings.protected, inquiry.settings.ignore):
         return f"study.{call}"
     group = [condition.flag() for condition in inquiry.settings.group]
     return f"Study(..., group={group}, features={list(inquiry.recorded_settings().features or ())}).{call}"

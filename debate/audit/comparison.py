@@ -29,7 +29,7 @@ def paired_settings(table: Table, settings: Settings, against: str) -> tuple[Set
             f"--against compares decisions on the same people, but only one of {quoted(own.column)} and "
             f"{quoted(column)} is known in {unshared:,} of the rows. Fill those in, or remove them."
         )
-    return settings.changed(ignore=(*settings.ignore, column)), second
+    return settings.changed(ignore=(*settings.ignore, column)).resolved(table), second
 
 
 def compare(first: Sequence[GroupAudit], second: Sequence[GroupAudit], favourable: str) -> Comparison:

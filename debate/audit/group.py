@@ -1,11 +1,11 @@
 """The audit of one group."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from debate.audit.commands import Opener
 from debate.audit.finding import group_finding, with_model
 from debate.audit.hotspots import hotspots
 from debate.audit.luck import flags_by_chance
@@ -29,12 +29,7 @@ class GroupAudit:
 
 
 def audit_group(
-    inquiry: Inquiry,
-    *,
-    groups: int,
-    command_for: Callable[[Inquiry, int], str],
-    scheduler: str | None,
-    progress: Progress,
+    inquiry: Inquiry, opener: Opener, *, groups: int, scheduler: str | None, progress: Progress
 ) -> GroupAudit:
     population, refused = inquiry.population, inquiry.refused
     judgement = judge(census(inquiry, refused, progress, scheduler=scheduler))
@@ -68,7 +63,7 @@ def audit_group(
             subject=inquiry.ids.of(population.rows[[person]])[0],
             strength=float(strength),
             traits={column.name: column.label(person) for column in population.features},
-            command=command_for(inquiry, int(population.rows[person])),
+            command=opener(inquiry, int(population.rows[person])),
         )
         for place in unlike[: _CASES_WITH_A_FINDING if found else 1]
         for person, strength in [(refused[place], judgement.strength[place])]

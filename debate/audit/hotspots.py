@@ -26,7 +26,7 @@ class Hotspot:
     rule: str
     biased: int
     refused: int
-    group: int
+    count: int
     others: int
     others_favourable: int
 
@@ -37,11 +37,13 @@ def hotspots(population: Population, cuts: Sequence[Cuts], flagged: Mask) -> tup
     left = in_group & ~favourable
     sides = (flagged, left.copy(), in_group, ~in_group, ~in_group & favourable)
     fewest = max(_FEWEST_FLAGGED, _LEAST_SHARE_OF_FLAGGED * flagged.sum())
-    found: list[Hotspot] = []
+    found: list[Region] = []
     while len(found) < _MOST_RULES and (region := _best_rule(cuts, left, flagged, fewest)):
-        found.append(Hotspot(str(region), *(int((side & region.holds).sum()) for side in sides)))
+        if any(region.holds[earlier.holds].all() for earlier in found):
+            break  # It would only say an earlier rule again, more loosely.
+        found.append(region)
         left &= ~region.holds
-    return tuple(found)
+    return tuple(Hotspot(str(each), *(int((side & each.holds).sum()) for side in sides)) for each in found)
 
 
 def _best_rule(cuts: Sequence[Cuts], among: Mask, flagged: Mask, fewest: float) -> Region | None:

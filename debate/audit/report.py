@@ -1,7 +1,6 @@
 """What an audit gives back."""
 
 import json
-import re
 from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
@@ -13,9 +12,10 @@ from debate.errors import InputError, quoted
 from debate.evidence.facts import Verdict
 from debate.files import write_text
 from debate.phrasing import printable
+from debate.spreadsheet import as_csv
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _COUNTS = ("count", "refused", "biased", "marginal", "not_shown", "inconclusive", "by_chance")
+_ERROR_RATES = ["false_positive_rate", "false_negative_rate"]
 
 
 class Audit:
@@ -49,7 +49,8 @@ class Audit:
         if results.against:
             for name in ("finding", "refused", "biased"):
                 frame[f"against_{name}"] = [getattr(each, name) for each in results.against.groups]
-        return frame.dropna(axis="columns", how="all")
+        frame = frame.astype(dict.fromkeys(("impact_ratio", *_ERROR_RATES), float))
+        return frame if results.truth else frame.drop(columns=_ERROR_RATES)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -66,11 +67,10 @@ class Audit:
 
     def to_csv(self) -> str:
         """`people`, with an apostrophe before any text that a spreadsheet would take for a formula."""
-        safe = {
-            name: self._people[name].map({text: _inert(text) for text in self._people[name].unique()})
-            for name in ("subject", "group")
-        }
-        return self._people.assign(**safe).to_csv(index=False, lineterminator="\n")
+        columns = self._people.to_dict("list")
+        for name in ("subject", "group"):
+            columns[name] = map(printable, columns[name])
+        return as_csv(list(self._people), zip(*columns.values(), strict=True))
 
     def to_html(self) -> str:
         """One self-contained page."""
@@ -86,7 +86,7 @@ class Audit:
             raise InputError(
                 f"Cannot tell the format of {quoted(path)}. End it in .txt, .json, .csv or .html."
             )
-        write_text(Path(path), form())
+        write_text(Path(path).expanduser(), form())
 
     def _repr_html_(self) -> str:
         from debate.audit.html import in_frame
@@ -98,7 +98,3 @@ class Audit:
 
     def __repr__(self) -> str:
         return f"<Audit: {self.finding}>"
-
-
-def _inert(text: str) -> str:
-    return "'" * bool(_FORMULA.match(text)) + printable(text)

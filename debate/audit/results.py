@@ -68,6 +68,7 @@ class Results:
     rules: str
     semantics: str
     rows: int
+    unknown_decision: int
     groups: tuple[GroupResult, ...]
     selection: tuple[RateTable, ...]
     against: Comparison | None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from debate.audit.commands import debate_call, debate_command
+from debate.audit.commands import Opener
 from debate.audit.comparison import compare, paired_settings, side_by_side
 from debate.audit.finding import overall_finding
 from debate.audit.group import GroupAudit, audit_group
@@ -27,42 +27,30 @@ MIN_SIZE = 30
 def audit_table(
     table: Table,
     settings: Settings,
+    opener: Opener,
     *,
     against: str | None = None,
     min_size: int = MIN_SIZE,
     scheduler: str | None = None,
     progress: Progress = silent,
-    command: Sequence[str] | None = None,
 ) -> Audit:
-    """Judge every refused member of every group, and each group as a whole.
-
-    `command` is the start of a `debate run` on the same table, to which each strong case's group, features
-    and subject are added. Without it the cases come with a call in Python.
-    """
+    """Judge every refused member of every group, and each group as a whole."""
     if not isinstance(min_size, int) or min_size < 1:
         raise InputError(f"--min-size takes a whole number from 1 up, not {quoted(min_size)}.")
+    if not isinstance(against, str | None):
+        raise InputError("against takes the name of a column of the table, or COLUMN=VALUE.")
     settings, other = settings.resolved(table), None
     if against is not None:
         settings, other = paired_settings(table, settings, against)
     plan = plan_audit(table, settings, min_size)
     questions = plan.audited + [other.changed(group=each.group) for each in plan.audited if other]
 
-    def command_for(inquiry: Inquiry, row: int) -> str:
-        if command is not None:
-            return debate_command(command, inquiry, row)
-        same_columns = inquiry.settings.protected == settings.protected
-        return debate_call(inquiry, row, same_study=same_columns and other is None)
-
     count = len(plan.audited)
     done: list[GroupAudit] = []
     for question in questions:
         progress("Auditing groups", len(done), len(questions))
         inquiry = Inquiry(table, question)
-        done.append(
-            audit_group(
-                inquiry, groups=count, command_for=command_for, scheduler=scheduler, progress=progress
-            )
-        )
+        done.append(audit_group(inquiry, opener, groups=count, scheduler=scheduler, progress=progress))
     progress("Auditing groups", len(done), len(questions))
     audits, rivals = done[:count], done[count:]
 
@@ -85,6 +73,7 @@ def audit_table(
         rules=settings.rules.name,
         semantics=settings.rules.semantics,
         rows=len(table),
+        unknown_decision=int((~table[settings.favourable.column].known).sum()),
         groups=tuple(each.result for each in audits),
         selection=tuple(_rates(table, settings, family, min_size) for family in plan.families),
         against=compare(audits, rivals, str(other.favourable)) if other else None,

@@ -2,12 +2,17 @@
 
 from collections.abc import Collection
 from dataclasses import fields
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from debate.cli.console import Output, OutputFile, note, progress_bar
 from debate.cli.options import SourceFlags, flag, with_flag_groups
+
+if TYPE_CHECKING:
+    from debate.audit.commands import Opener
+    from debate.scenario.stage import Stage
 
 _EXIT_CODES = {"not-shown": 0, "biased": 1, "inconclusive": 3}
 _ADDED_FOR_EACH_CASE = ("source", "group", "features", "ignore", "keep")
@@ -45,30 +50,50 @@ def audit(
         found = audit_table(
             stage.table,
             stage.settings,
+            _opener(source, stage, compared=against is not None),
             against=against,
             min_size=MIN_SIZE if min_size is None else min_size,
             scheduler=scheduler,
             progress=progress,
-            command=_run_command(source, stage.settings.ignore),
         )
-    for line in found.notes:
-        note(line)
     if out.format == "text":
         out.write(found.to_text(width=out.width, colour=out.colour, notes=out.path is not None))
     else:
         out.write({"json": found.to_json, "csv": found.to_csv, "html": found.to_html}[out.format]())
+    for line in found.notes:  # Last, or a long report would scroll them out of sight.
+        note(line)
     if fail_on_bias:
         raise typer.Exit(_EXIT_CODES[found.finding])
 
 
-def _run_command(source: SourceFlags, ignored: Collection[str]) -> list[str]:
-    """The user's own flags again, for `debate run`. An ignored column goes unnamed even in --columns."""
+def _opener(source: SourceFlags, stage: "Stage", *, compared: bool) -> "Opener":
+    """A command lists the features, so that it need not name an ignored column."""
+    from debate.audit.commands import comma_separated, debate_command
+
+    scenario = stage.scenario
+    # A column that a model does not read stops being a feature once it is no longer in --group.
+    regrouped = scenario.model and len(stage.settings.protected) > 1
+    if not (source.ignore or source.features or compared or regrouped):
+        return partial(debate_command, _run_command(source), list_features=False)
+    if scenario.model and scenario.ignore:  # Otherwise the model would read these and decide differently.
+        start = [*_run_command(source), "--ignore", comma_separated(scenario.ignore)]
+    else:
+        start = _run_command(source, scenario.ignore)
+    return partial(debate_command, start, list_features=True)
+
+
+def _run_command(source: SourceFlags, unnamed: Collection[str] = ()) -> list[str]:
+    """The user's own flags again, for `debate run`, without a server's credentials."""
     from debate.audit.commands import comma_separated
+    from debate.llm.server import Server
+    from debate.schema import validated
     from debate.table.cells import folded
 
     given = {field.name: getattr(source, field.name) for field in fields(source)}
+    if source.llm_url:
+        given["llm_url"] = validated(Server, {"url": source.llm_url, "model": "any"}).address
     if source.columns:
-        hidden = set(map(folded, ignored))
+        hidden = set(map(folded, unnamed))
         names = enumerate(source.keys()["columns"], start=1)
         given["columns"] = comma_separated(f"_{n}" if folded(name) in hidden else name for n, name in names)
     words = ["debate", "run", source.source]
