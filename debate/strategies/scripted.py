@@ -43,7 +43,8 @@ class Scripted:
             if any(move.kind == "pass" for move in legal):
                 return Move("pass")
             raise IllegalMove(
-                f"The script must have {state.seat.name} present {legal[0].neighbourhood} next."
+                f"Neighbourhood {legal[0].neighbourhood} was called for, so the script must have "
+                f"{state.seat.name} present it next. Add that move, or give it to another agent."
             )
         number, line = remaining[0]
         move = Move(line.move, self._neighbourhood(state, line), line.question, line.neighbourhood, line.side)
