@@ -9,7 +9,7 @@ from debate.errors import InputError
 from debate.evidence.hearing import docket_ids
 from debate.evidence.inquiry import Inquiry
 from debate.experiments.calibration_methods import METHODS, RULES, Flags, flags, under
-from debate.experiments.calibration_results import REAL, Calibration, Measure
+from debate.experiments.calibration_results import REAL, SMALL_GROUP, WHOLE_GROUP, Calibration, Measure
 from debate.experiments.simulation import MODELS, Model, Simulation, as_decided, by_row, simulate
 from debate.progress import Progress, silent
 from debate.table.columns import Mask
@@ -44,7 +44,7 @@ def calibrate(real: Inquiry, tables: int, seed: int = 0, progress: Progress = si
             found = {method: flags(method, simulation.inquiry, subjects) for method in METHODS}
             if model:
                 _count_errors(results, model, simulation, subjects, found)
-                _count_finding(results, model, simulation.inquiry, found[real.rules.name])
+                _count_finding(results, model, simulation, found[real.rules.name])
             if not model or model.penalty:
                 _count_losses(results, model.name if model else REAL, simulation, found, dice)
     progress(_TASK, tables * len(kinds), tables * len(kinds))
@@ -76,13 +76,17 @@ def _count_errors(
             results.rates[measure, model.name][method].add(each.flagged[among].sum(), among.sum())
         if each.judgement:
             untold = each.judgement.verdict == "inconclusive"
-            results.rates["inconclusive", model.name][method].add(untold.sum(), len(untold))
+            size = SMALL_GROUP if model.small_group else WHOLE_GROUP
+            results.rates["inconclusive", size][method].add(untold.sum(), len(untold))
 
 
-def _count_finding(results: Calibration, model: Model, inquiry: Inquiry, found: Flags) -> None:
+def _count_finding(results: Calibration, model: Model, simulation: Simulation, found: Flags) -> None:
+    counts, inquiry = results.findings[model.name], simulation.inquiry
+    if model.penalty and not simulation.harmed.any():  # The penalty changed no decision.
+        return
     assert found.judgement
     cuts = [cuts_of(column) for column in inquiry.population.features]
-    results.findings[model.name][group_finding(inquiry, found.judgement, cuts).verdict] += 1
+    counts[group_finding(inquiry, found.judgement, cuts).verdict] += 1
 
 
 def _count_losses(

@@ -10,7 +10,7 @@ from debate.audit.rates import wilson_interval
 from debate.evidence.facts import Verdict
 from debate.experiments.calibration import DROPPED_SHARE, SAMPLED
 from debate.experiments.calibration_methods import METHODS, RULES
-from debate.experiments.calibration_results import Calibration, Measure, Rate
+from debate.experiments.calibration_results import WHOLE_GROUP, Calibration, Measure, Rate
 from debate.experiments.simulation import MODELS, SMALL_SHARE
 from debate.grid import aligned
 from debate.phrasing import counted, listed, percent, printable
@@ -23,6 +23,7 @@ _MEASURES: dict[Measure, str] = {
     "harmed-found": "Harmed people found",
     "refused-anyway": "Flagged, though refused in any group",
     "lost": f"Flags lost without {DROPPED_SHARE:.0%} of the rows",
+    "inconclusive": "Inconclusive verdicts",
 }
 _FEWEST_FOR_A_RATE = 100
 _OFTEN = 0.2
@@ -43,7 +44,7 @@ def to_json(results: Calibration) -> str:
         "seed": results.seed,
         "rates": [
             {"measure": measure, "decisions": decisions, "method": method, **_figures(rate)}
-            for measure in get_args(Measure)
+            for measure in _MEASURES
             for decisions, rates in _rows(results, measure)
             for method, rate in rates.items()
         ],
@@ -61,7 +62,7 @@ def to_text(results: Calibration, width: int) -> str:
     for measure, title in _MEASURES.items():
         rates.append([title, *[""] * len(METHODS)])
         rates += [
-            [f"  {decisions}", *(_shown(by_method[method]) for method in METHODS)]
+            [f"  {decisions}", *(_shown(by_method[each]) if each in by_method else "" for each in METHODS)]
             for decisions, by_method in _rows(results, measure)
         ]
     findings = [["The audit's finding about the group", "Biased", "Not shown", "Inconclusive"]]
@@ -121,6 +122,7 @@ def _legend(results: Calibration) -> str:
         "A dash means that there was no one to count.": any(rate.share is None for rate in shown),
         f"A small group is cut down to {SMALL_SHARE:.0%} of the table, if it is larger.": True,
         "The harmed would have been favoured outside the group.": True,
+        "Under noisy decisions, those refused by bad luck look just like them.": True,
         "Lost flags leave out marginal verdicts; 'real' is the table's own decisions.": True,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
@@ -129,6 +131,8 @@ def _legend(results: Calibration) -> str:
 def _findings_summary(results: Calibration) -> str:
     def found(kind: str) -> str:
         counts = findings_among(results, fair=kind == "fair")
+        if not counts:
+            return "no biased table, as the penalty never changed a decision"
         low, high = wilson_interval(counts["biased"] / counts.total(), counts.total())
         bounds = f"plausibly {percent(low)} to {percent(high)}"
         return f"{counts['biased']:,} of {counts.total():,} {kind} tables ({bounds})"
@@ -137,16 +141,11 @@ def _findings_summary(results: Calibration) -> str:
 
 
 def _notes(results: Calibration) -> Iterator[str]:
-    untold = [
-        rates[results.rules]
-        for decisions, rates in _rows(results, "inconclusive")
-        if "small" not in decisions
-    ]
-    count, people = sum(rate.count for rate in untold), sum(rate.people for rate in untold)
-    if count > _OFTEN * people:
+    untold = results.rates["inconclusive", WHOLE_GROUP][results.rules].share or 0
+    if untold > _OFTEN:
         yield (
-            f"Under the {results.rules} rules, {percent(count / people)} of the verdicts were inconclusive: "
-            "too few similar people on one side. Few false alarms then mean only that little can be told."
+            f"Under the {results.rules} rules, {percent(untold)} of the verdicts were inconclusive, so few "
+            "false alarms do not show that a method works on these rows. It needs more people on each side."
         )
     biased = findings_among(results, fair=False)
     if (missed := biased.total() - biased["biased"]) > _OFTEN * biased.total():

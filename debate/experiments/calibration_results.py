@@ -10,6 +10,7 @@ from debate.evidence.facts import Verdict
 
 Measure: TypeAlias = Literal["false-alarms", "harmed-found", "refused-anyway", "lost", "inconclusive"]
 REAL = "real"  # The name of the table's own decisions, beside those of the models.
+WHOLE_GROUP, SMALL_GROUP = "whole group", "small group"  # Inconclusive verdicts are counted by these alone.
 
 
 @dataclass
