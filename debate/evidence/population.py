@@ -37,6 +37,14 @@ class Population:
         person = int(np.searchsorted(self.rows, row))
         return person if person < len(self) and self.rows[person] == row else None
 
+    def others_value(self) -> tuple[Condition, ...]:
+        """Where one column defines the group and the others all have one value in it, that value."""
+        column = self.protected[0]
+        codes = np.unique(column.codes[~self.in_group])
+        if len(self.protected) > 1 or len(codes) != 1:
+            return ()
+        return (Condition(column=column.name, operator="=", values=(column.labels[codes[0]],)),)
+
     def fingerprint(self, ids: Column | None) -> str:
         """A SHA-256 hash of what is used, whatever the order of the rows and columns."""
         columns = [*self.features, *self.protected, *([ids.take(self.rows)] if ids else [])]

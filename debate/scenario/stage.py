@@ -190,7 +190,7 @@ class Stage:
             # The group changes with the subject, so no fixed phrase can describe it.
             words = words.model_copy(update={"group": Words().group, "others": Words().others})
         return Narrator(
-            words=words.completed(hearing.dossier.settings),
+            words=words.completed(hearing.dossier.settings, hearing.inquiry.population.others_value()),
             voice=scenario.voice,
             agent_voices={player.seat.name: player.agent.voice for player in players if player.agent.voice},
             overrides=scenario.templates,

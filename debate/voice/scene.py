@@ -56,7 +56,7 @@ def seen(found: Neighbourhood, words: Words) -> Seen:
         return People(tally.count, tally.favourable, tally.rate, phrase)
 
     reference = found.selection.reference
-    others = f"have {words.conditions(reference)}" if reference else words.others
+    others = words.describing(reference) if reference else words.others
     shared = {name: getattr(found, name) for name in Seen.__annotations__}
     return Seen(
         **{**shared, "group": people(found.group, words.group), "others": people(found.others, others)}

@@ -25,19 +25,19 @@ class Words(Strict):
     columns: dict[str, str] = Field(default_factory=dict)
     values: dict[str, dict[str, str]] = Field(default_factory=dict)
 
-    def completed(self, settings: Settings) -> "Words":
+    def completed(self, settings: Settings, others_share: Sequence[Condition] = ()) -> "Words":
         """With every phrase filled in, and no word for a column that is not used."""
         used = {*(settings.features or ()), *settings.protected, settings.favourable.column}
-        if settings.reference:
-            others = f"have {self.conditions(settings.reference)}"
+        if settings.reference or others_share:
+            others = self.describing(settings.reference or others_share)
         elif len(settings.protected) == 1 and len(settings.group) == 1:
-            others = f"have any other {self.column(settings.protected[0])}"
+            others = f"are listed with any other {self.column(settings.protected[0])}"
         else:
             others = "are outside the group"
         return self.model_copy(
             update={
                 "favourable": self.favourable or f"got {self.conditions([settings.favourable])}",
-                "group": self.group or f"have {self.conditions(settings.group)}",
+                "group": self.group or self.describing(settings.group),
                 "others": self.others or others,
                 "columns": {name: word for name, word in self.columns.items() if name in used},
                 "values": {name: words for name, words in self.values.items() if name in used},
@@ -56,6 +56,9 @@ class Words(Strict):
             + listed((self.value(each.column, value) for value in each.values), "or")
             for each in conditions
         )
+
+    def describing(self, conditions: Sequence[Condition]) -> str:
+        return f"are listed with {self.conditions(conditions)}"
 
     def agree(self, phrase: str, count: int) -> str:
         """

@@ -144,3 +144,13 @@ def test_a_scenarios_words_do_not_outlive_the_group_that_they_describe():
     said = str(debate.Study("planted-bias", group="housing=rent").debate())
     assert "women" not in said
     assert "housing = rent" in said
+
+
+def test_a_bare_tables_others_go_by_their_value_when_they_share_one():
+    def others(**keys):
+        stage = stage_of(lending(), subject="P0", **keys)
+        return stage.debate(stage.scenario).words.others
+
+    assert others() == "are listed with sex = male"
+    assert others(group="region=north") == "are listed with any other region"
+    assert others(group=["sex=female", "region=north"]) == "are outside the group"
