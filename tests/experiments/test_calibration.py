@@ -1,0 +1,169 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from cases import command, lending, stage_of
+
+from debate import Study
+from debate.baselines.irb import irb_flags
+from debate.baselines.situation import situation_flags
+from debate.experiments.calibration import calibrate
+from debate.experiments.calibration_methods import METHODS
+from debate.experiments.calibration_report import to_json, to_text
+from debate.experiments.calibration_results import Rate
+from debate.experiments.simulation import MODELS, Model, as_decided, simulate
+
+QUESTION = ["--favourable", "approved=yes", "--group", "sex=female", "--id", "name"]
+BY_NAME = {model.name: model for model in MODELS}
+
+
+def inquiry_of(frame, **keys):
+    stage = stage_of(frame, **keys)
+    return stage.inquiry(stage.settings.group)
+
+
+def simulated(frame, model, seed=0):
+    return simulate(inquiry_of(frame), model, np.random.default_rng(seed))
+
+
+def run(tmp_path, frame, *flags):
+    frame.to_csv(tmp_path / "people.csv", index=False)
+    return command("calibrate", tmp_path / "people.csv", *flags)
+
+
+@pytest.fixture(scope="module")
+def results():
+    return calibrate(inquiry_of(lending(900)), tables=1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_only_the_penalty_tells_twins_of_two_sexes_apart(seed):
+    women = lending(200).assign(sex="female")
+    twins = pd.concat([women, women.assign(sex="male", name=women["name"] + "m")], ignore_index=True)
+    for name in ("fair, deterministic", "biased, deterministic", "biased, deterministic, one region"):
+        simulation = simulated(twins, BY_NAME[name], seed)
+        hers, his = simulation.favourable.reshape(2, -1)
+        assert 0.2 < his.mean() < 0.8
+        assert not (hers & ~his).any()
+        assert simulation.harmed.tolist() == [*(his & ~hers), *[False] * 200]
+        assert simulation.harmed.any() == name.startswith("biased")
+
+
+def test_a_local_penalty_spares_part_of_those_whom_a_global_one_harms():
+    everywhere, local = (
+        simulated(lending(2000), Model("", penalty=20, local=local)).harmed for local in (False, True)
+    )
+    assert not (local & ~everywhere).any()
+    assert 0 < local.sum() < 0.9 * everywhere.sum()
+
+
+def test_a_small_group_is_a_twentieth_and_keeps_all_the_others():
+    frame = lending(2000)
+    in_group = simulated(frame, BY_NAME["fair, noisy, small group"]).inquiry.population.in_group
+    assert in_group.mean() == pytest.approx(0.05, abs=0.001)
+    assert (~in_group).sum() == (frame["sex"] == "male").sum()
+
+
+def test_real_decisions_play_no_part_in_simulated_ones():
+    frame, model = lending(), BY_NAME["biased, noisy"]
+    flipped = frame.assign(approved=np.where(frame["approved"] == "yes", "no", "yes"))
+    assert np.array_equal(simulated(frame, model).favourable, simulated(flipped, model).favourable)
+    assert np.array_equal(as_decided(inquiry_of(frame)).favourable, frame["approved"] == "yes")
+
+
+def test_the_counts_are_those_of_the_audit_and_the_baselines(results):
+    model = BY_NAME["biased, deterministic"]
+    simulation = simulated(lending(900), model, [0, MODELS.index(model), 0])
+    inquiry = simulation.inquiry
+    decided = lending(900).assign(approved=np.where(simulation.favourable, "yes", "no"))
+    audit = Study(decided, favourable="approved=yes", group="sex=female", id="name").audit()
+    harmed = simulation.harmed[inquiry.refused]
+    verdicts = audit.people.set_index("subject")["verdict"]
+    flagged = {
+        "careful": verdicts[decided["name"][inquiry.refused]].to_numpy() == "biased",
+        "irb": irb_flags(inquiry, inquiry.refused),
+        "situation-testing": situation_flags(inquiry, inquiry.refused),
+    }
+    for method, flags in flagged.items():
+        for measure, among in (("harmed-found", harmed), ("refused-anyway", ~harmed)):
+            assert results.rates[measure, model.name][method].tables == [(flags[among].sum(), among.sum())]
+    assert results.findings[model.name] == {"biased": 1} == {audit.finding: 1}
+
+
+def test_the_careful_rules_tell_fair_from_biased_decisions(results):
+    def share(measure, method):
+        rates = [rates[method] for (each, _), rates in results.rates.items() if each == measure]
+        return Rate([table for rate in rates for table in rate.tables]).share
+
+    assert share("false-alarms", "careful") < 0.05 < share("false-alarms", "situation-testing")
+    assert share("harmed-found", "careful") > 0.6
+    assert 0 < share("lost", "careful") < 0.2
+
+
+def test_text_and_json_give_the_same_figures(results):
+    report = json.loads(to_json(results))
+    found = [
+        rate
+        for rate in report["rates"]
+        if (rate["measure"], rate["decisions"]) == ("refused-anyway", "biased, noisy")
+    ]
+    assert [rate["method"] for rate in found] == list(METHODS)
+    section = to_text(results, 100).partition("Flagged, though refused")[2]
+    line = next(line for line in section.splitlines() if "biased, noisy" in line)
+    shares = [float(cell.rstrip("%")) / 100 for cell in line.split()[2:]]
+    assert shares == pytest.approx([rate["count"] / rate["people"] for rate in found], abs=0.001)
+
+
+def test_the_seed_matters_and_the_order_of_rows_and_columns_does_not(tmp_path):
+    frame, flags = lending(100), [*QUESTION, "--tables", 1, "--format", "json"]
+    first = run(tmp_path, frame, *flags).out
+    assert run(tmp_path, frame.sample(frac=1, random_state=1).iloc[:, ::-1], *flags).out == first
+    assert json.loads(run(tmp_path, frame, *flags, "--seed", 1).out)["rates"] != json.loads(first)["rates"]
+
+
+def test_chosen_sizes_hold_for_the_chosen_rules_alone(tmp_path):
+    flags = ["--tables", 1, "--rules", "paper", "--k", "5,20", "-o", tmp_path / "rates.json"]
+    assert run(tmp_path, lending(60), *QUESTION, *flags).code == 0
+    report = json.loads((tmp_path / "rates.json").read_text())
+    assert report["neighbourhoods"] == {"careful": ["k50", "k200", "k800"], "paper": ["k5", "k20"]}
+
+
+def test_a_tiny_table_gets_counts_and_no_praise():
+    done = command("calibrate", "too-little-evidence", "--tables", 2)
+    assert "100% of the verdicts were inconclusive" in done.said
+    assert "The audit missed the planted bias in 6 of 6 tables" in done.said
+    assert "%" not in next(line for line in done.out.splitlines() if "fair, coin" in line)
+
+
+@pytest.mark.parametrize("rows", [2, 3, 21])
+def test_a_lone_counterpart_and_no_features_are_survived(tmp_path, rows):
+    frame = lending(rows)[["name", "approved"]].assign(sex=["female"] * (rows - 1) + ["male"])
+    frame.loc[rows - 1, "approved"] = "yes"
+    done = run(tmp_path, frame, *QUESTION, "--tables", 2)
+    assert done.code == 0
+    assert "found bias in 0 of 12 fair tables" in done.said
+
+
+def test_a_table_in_which_no_one_was_harmed_is_not_counted_as_biased(monkeypatch):
+    harmless = (MODELS[0], Model("biased, noisy", noisy=True, penalty=1e-12))
+    monkeypatch.setattr("debate.experiments.calibration.MODELS", harmless)
+    results = calibrate(inquiry_of(lending(41)), tables=1)
+    assert not results.findings["biased, noisy"]
+    assert "no biased table" in " ".join(to_text(results, 100).split())
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        (["--group", "sex=female", "--tables", 0], "--tables takes a count from 1"),
+        (["--group", "sex=female", "--seed", -1], "--seed takes a whole number"),
+        (["--group", "sex=female", "--format", "csv"], "Unknown format"),
+        (["--group", "sex"], "one group at a time"),
+        (["--group", "sex=female,male"], "no one to compare with"),
+    ],
+)
+def test_bad_input(tmp_path, flags, message):
+    done = run(tmp_path, lending(40), "--favourable", "approved=yes", *flags)
+    assert (done.code, done.out) == (2, "")
+    assert message in done.err
