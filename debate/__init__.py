@@ -7,6 +7,7 @@ from debate.errors import InputError
 
 if TYPE_CHECKING:
     from debate.audit.report import Audit
+    from debate.correction.distance import correction_distance
     from debate.neighbourhoods.selection import Selection
     from debate.protocol.legality import IllegalMove
     from debate.protocol.moves import Move
@@ -29,6 +30,7 @@ __all__ = [
     "Strategy",
     "Study",
     "Transcript",
+    "correction_distance",
 ]
 
 # Loaded on first use, so that `debate --help` does not wait for pandas.
@@ -43,6 +45,7 @@ _HOMES = {
     "Strategy": "protocol.referee",
     "Study": "study",
     "Transcript": "transcript.transcript",
+    "correction_distance": "correction.distance",
 }
 
 
