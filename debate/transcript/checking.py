@@ -14,7 +14,7 @@ from debate.evidence.facts import CERTAIN
 from debate.phrasing import counted, listed
 from debate.transcript.minutes import PEOPLE_LISTED, is_this_release
 from debate.transcript.record import Record
-from debate.transcript.wording import adds_figures, misquoted, revoiced, unpolished
+from debate.transcript.wording import adds_figures, misquoted, revoiced, strays, unpolished
 from debate.voice.scene import explored_ruling
 
 _TOLERANCE = 1e-9
@@ -152,6 +152,8 @@ def _check_people(record: Record) -> None:
     if record.redacted:
         _require(not record.people, "A redacted transcript cannot list people.")
         return
+    columns = (", ".join(names) for names in (record.profile.traits, record.columns))
+    agree("The list of the subject's columns", *columns, "the settings have")
     _once_each("person", [str(record.subject), *(person.id for person in record.people)])
     names = {found.id for found in record.neighbourhoods}
     favoured: dict[str, bool] = {}
@@ -197,7 +199,7 @@ def _check_wording(record: Record) -> list[str]:
             problem = f"Move {place + 1} says “{wrong[0]}”, but the counts give “{wrong[1]}”"
             _require(not is_this_release(record), problem)
             notes.append(f"{problem} Either another release put it that way, or it was edited.")
-        elif unpolished(step) not in retold:
+        elif unpolished(step) not in retold or strays(step):
             unchecked.append(str(place + 1))
     if not unchecked:
         return notes

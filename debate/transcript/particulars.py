@@ -3,7 +3,7 @@
 from debate.evidence.rules import rules_named
 from debate.phrasing import counted, listed
 from debate.transcript.labels import fraction
-from debate.transcript.record import Record
+from debate.transcript.record import HUMAN, Record
 
 
 def settings_rows(record: Record) -> dict[str, str]:
@@ -26,7 +26,10 @@ def settings_rows(record: Record) -> dict[str, str]:
         "Sizes asked for": listed(f"{each.k:,}" for each in settings.docket if each.k),
         "Rules": rules.name + (f", adjusted: {', '.join(adjusted)}" if adjusted else ""),
         "Semantics": f"{rules.semantics}; bias needs a strength above {round(rules.threshold, 6):g}",
-        "Speakers": listed(f"{agent.name} ({agent.strategy})" for agent in record.agents),
+        "Speakers": listed(
+            each.name if each.name == HUMAN else f"{each.name} (strategy: {each.strategy})"
+            for each in record.agents
+        ),
         "Seed": str(record.seed),
         "Made by": f"bias-debate {record.product_version} with scikit-learn {record.scikit_learn_version}",
         "Data hash (SHA-256)": record.data.sha256,
@@ -81,6 +84,9 @@ def limit_lines(record: Record) -> list[str]:
     ]
     if record.verdict == "not-shown" and record.profile.has_case:
         lines.insert(1, "“Bias not shown” is not proof of fairness: a small bias could have gone unseen.")
+    if record.verdict == "biased" and record.profile.giveaways:
+        columns = listed(map(record.words.column, record.profile.giveaways))
+        lines.append(f"The decision can be read off {columns} alone, which may hide part of the gap.")
     if record.explored:
         lines.append("Explored evidence was chosen during the debate. It moves the score, never the verdict.")
     if polished := sum(step.polished for step in record.moves):

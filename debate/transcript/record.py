@@ -10,6 +10,7 @@ from debate.schema import Strict
 from debate.voice.words import Words
 
 FORMAT_VERSION = 1
+HUMAN = "you"
 CAVEAT = "A verdict is statistical evidence about similar people, not proof of cause."
 
 
@@ -43,7 +44,7 @@ class DataSummary(Strict):
 
 
 class Person(Strict):
-    """A neighbour. `values` are in the order of the subject's traits."""
+    """A neighbour. `values` are for the group's columns, sorted by name, and then `settings.features`."""
 
     id: str
     distance: int
@@ -99,6 +100,10 @@ class Record(Strict):
     @property  # Not cached, because model_copy would carry the old one over.
     def dossier(self) -> Dossier:
         return Dossier(self.settings, self.profile, self.neighbourhoods)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys((*self.settings.protected, *(self.settings.features or ()))))
 
     @property
     def on_table(self) -> frozenset[str]:

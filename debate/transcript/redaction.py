@@ -6,12 +6,11 @@ from collections.abc import Collection
 from debate.evidence.facts import Difference
 from debate.neighbourhoods.selection import Selection
 from debate.protocol.moves import Step
-from debate.transcript.record import OwnedNeighbourhood, Record
+from debate.transcript.record import HUMAN, OwnedNeighbourhood, Record
 from debate.transcript.wording import revoiced
 
 _WITHHELD = "(withheld)"
 _FEWEST_AVERAGED = 10
-_HUMAN = "you"
 _QUOTED_CELL = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")""")
 
 
@@ -57,7 +56,7 @@ def _is_private(step: Step, ids: Collection[str]) -> bool:
     if step.kind != "aside":
         return False
     text = " ".join([step.text, *(cell for row in step.table for cell in row)])
-    return step.private or step.agent == _HUMAN or _mentions(text, ids)
+    return step.private or step.agent == HUMAN or _mentions(text, ids)
 
 
 def _selection(selection: Selection) -> Selection:

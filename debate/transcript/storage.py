@@ -49,9 +49,19 @@ def load_record(path: Path) -> Record:
             f"{path} is in format {version}, which is newer than this release reads "
             f"(format {FORMAT_VERSION}). Upgrade bias-debate."
         )
-    if version != FORMAT_VERSION or "moves" not in content:
+    if version is None or "moves" not in content:
         raise InputError(f"{path} is JSON, but not the transcript of a debate. {_HOW_TO_SAVE}")
-    return validated(Record, content, source=f"{path} is not a valid transcript")
+    invalid = f"{path} is not a valid transcript"
+    if version != FORMAT_VERSION:
+        raise InputError(f"{invalid}: format_version should be the number {FORMAT_VERSION}, without quotes.")
+    return _in_column_order(validated(Record, content, source=invalid))
+
+
+def _in_column_order(record: Record) -> Record:
+    """People's values are read against the subject's traits, and a JSON tool may have sorted those."""
+    traits = record.profile.traits
+    ordered = {name: traits[name] for name in record.columns if name in traits} | traits
+    return record.model_copy(update={"profile": record.profile.model_copy(update={"traits": ordered})})
 
 
 def json_schema() -> dict[str, Any]:

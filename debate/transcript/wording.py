@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from debate import bundled
+from debate.llm.guard import Guard
 from debate.protocol.moves import Step
 from debate.transcript.record import Record
 from debate.voice.narrator import DEFAULT_VOICE, Narrator
@@ -30,6 +31,11 @@ def revoiced(record: Record, voice: str | None = None, templates: Mapping[str, s
 
 def adds_figures(step: Step) -> bool:
     return not set(_FIGURE.findall(step.text)) <= set(_FIGURE.findall(unpolished(step)))
+
+
+def strays(step: Step) -> bool:
+    """Whether a polished move says more, or less, than polishing allows."""
+    return step.polished and Guard([]).objection(unpolished(step), step.text) is not None
 
 
 def misquoted(step: Step, retold: list[str]) -> tuple[str, str] | None:

@@ -67,6 +67,7 @@ def first_figure_raised(text):
         ("rules", "paper", "rules"),
         ("semantics", "df-quad", "semantics"),
         ("settings/rules/z", 1.0, "chance_k100"),
+        ("profile/traits/height", "2", "columns"),
         ("people", lambda people: people[1:], "listed people"),
         ("people/0/in_group", lambda old: not old, "listed people"),
         ("people/5/favourable", lambda old: not old, "favourable"),
@@ -89,6 +90,18 @@ def test_a_figure_added_to_a_polished_move_is_caught(saved):
         "replay", saved(record_of("chat"), change("moves/0/text", lambda text: f"{text} All 99."))
     )
     assert result.code == 1 and "Move 1" in result.err
+
+
+def test_a_polished_move_that_was_rewritten_gets_a_note(saved):
+    assert "could not be" not in command("replay", saved(record_of("chat"))).err
+    result = command("replay", saved(record_of("chat"), change("moves/0/text", "All is well.")))
+    assert result.code == 0 and "move 1 could not" in result.err
+
+
+def test_sorting_the_keys_changes_nothing(saved):
+    path = saved(record_of("one"))
+    path.write_text(json.dumps(json.loads(path.read_text()), sort_keys=True))
+    assert command("replay", path, "--format", "html").out == RENDERERS["html"](record_of("one"))
 
 
 def test_other_words_are_printed_as_stored_with_a_note_unless_a_voice_is_asked_for(saved):
@@ -128,6 +141,7 @@ def test_summary(saved):
         ("[1]", "not the transcript"),
         ('{"format_version": 1, "groups": []}', "not the transcript"),
         ('{"format_version": 1, "moves": []}', "not a valid transcript"),
+        ('{"format_version": "1", "moves": []}', "without quotes"),
         ('{"format_version": 2, "novelty": 1}', "newer"),
     ],
     ids=lambda text: text[:20],
