@@ -22,6 +22,7 @@ h2 {{ font-size: 1.15rem; margin: 1.6rem 0 .4rem }}
 svg {{ max-width: 100%; height: auto }}
 table {{ border-collapse: collapse; display: block; overflow-x: auto }}
 th, td {{ padding: .2rem .6rem; text-align: right; border-bottom: 1px solid #ddd }}
+@media (max-width: 30rem) {{ th, td {{ padding: .2rem .3rem; font-size: .72rem; white-space: nowrap }} }}
 </style>
 </head>
 <body>

@@ -42,12 +42,11 @@ def sections(findings: Findings) -> list[Section]:
 def about_person(person: PersonCorrection, basis: Basis, word: Callable[[str], str] = str) -> list[str]:
     """`word` gives the name by which a column is spoken of."""
     known = f"only {listed(map(word, basis.known))}" if basis.known else "nothing"
-    start = (
-        f"Knowing {known} about {person.id}, the model's prediction is {_side_of(person.favoured_from_known)}"
-    )
+    who = f"case {person.id}" if person.id.isdecimal() else person.id
+    start = f"Knowing {known} about {who}, the model's prediction is {_side_of(person.favoured_from_known)}"
     verb = "correct" if basis.target == "truth" else "change"
     if basis.target == "truth" and person.deserving is None:
-        return [f"The true outcome of {person.id} is unknown, so there is no correction distance."]
+        return [f"The true outcome of {who} is unknown, so there is no correction distance."]
     if person.distance is None:
         sentences = [f"{start}, which matches the true outcome, so there is nothing to correct."]
     else:
@@ -88,6 +87,8 @@ def _basis(findings: Findings) -> list[str]:
     weighed = listed(f"{name} {score(weight)}" for name, weight in heaviest if weight)
     weightless = listed(name for name, weight in heaviest if not weight)
     return [
+        "How much more must the model know to correct a prediction? It starts from features of weight n, "
+        "is corrected by features of weight m, and C = 1 − (m − n) × accuracy.",
         f"Group: {findings.group}. Favourable: {findings.favourable}.",
         f"Weights ({basis.weights_from}): {weighed}.",
         *([f"Of no weight, and so always known: {weightless}."] if weightless else []),
@@ -184,8 +185,9 @@ def _kind(findings: Findings) -> Section:
     if skew is None or missing is None:
         return Section("Kind of bias: not measured", [_NEEDS_TRUTH])
     unclear = "inconclusive" if "inconclusive" in (skew.finding, missing.finding) else "neither shown"
+    kind = findings.kind.replace("-", " ") if findings.kind else unclear
     return Section(
-        f"Kind of bias: {findings.kind.replace('-', ' ') if findings.kind else unclear}",
+        f"Kind of bias: {'both, chiefly ' * (skew.finding == missing.finding == 'unfair')}{kind}",
         [
             f"Wrong relevance: knowing everything, the model denies the deserving in {_rates(skew)}.",
             "Missing information: it denies them from what is known at the start, but not once it knows "
