@@ -6,7 +6,7 @@ operations, which compile for any processor. They live here because numba's cach
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -19,6 +19,20 @@ from numba.extending import intrinsic
 from debate.neighbourhoods.blocks import MARKS, WIDTH, Blocks, Coordinates
 from debate.table.columns import Ints
 
+# So many centres search a shelf while it is in the processor's cache, if their histograms are small.
+_TOGETHER = 16
+_HISTOGRAM_ROWS = 2**16
+
+
+class _Workspace(NamedTuple):
+    """The first three have a row for each of the centres that search together."""
+
+    histograms: Ints  # Summed marks by distance.
+    floors: Coordinates  # The least distance that each block's box allows.
+    searches: Ints  # The reach, the widest fixed radius, and how many people are within reach.
+    distances: Coordinates
+    found: Ints
+
 
 def count_chunk(blocks: Blocks, centres: Ints, sizes: Ints, limits: Ints) -> tuple[Ints, Ints]:
     """The radius and the summed marks of each ball around each of these profiles. Releases the GIL.
@@ -28,10 +42,16 @@ def count_chunk(blocks: Blocks, centres: Ints, sizes: Ints, limits: Ints) -> tup
     own = np.ascontiguousarray(blocks.points[centres // WIDTH, :, centres % WIDTH])
     radii = limits.copy()
     tallies = np.empty((*radii.shape, MARKS), dtype=np.int64)
-    histogram = np.zeros((limits.max() + 1, MARKS), dtype=np.int64)
-    scratch = np.empty((len(blocks.lows) + 1, WIDTH), dtype=own.dtype)
-    found = np.empty((WIDTH * WIDTH, 2), dtype=np.int64)
-    _count(blocks, own, sizes, radii, tallies, histogram, scratch[1:], scratch[:1], found)
+    distances = int(limits.max()) + 1
+    together = min(_TOGETHER, 1 + _HISTOGRAM_ROWS // distances)
+    work = _Workspace(
+        histograms=np.zeros((together, distances, MARKS), dtype=np.int64),
+        floors=np.empty((together, len(blocks.lows), WIDTH), dtype=own.dtype),
+        searches=np.empty((together, 3), dtype=np.int64),
+        distances=np.empty(WIDTH, dtype=own.dtype),
+        found=np.empty((WIDTH * WIDTH, 2), dtype=np.int64),
+    )
+    _count(blocks, own, sizes, radii, tallies, work)
     return radii, tallies
 
 
@@ -46,66 +66,74 @@ def _compiled(function: Callable[..., None]) -> Any:
 
 @_compiled
 def _count(
-    blocks: Blocks,
-    own: Coordinates,
-    sizes: Ints,
-    radii: Ints,
-    tallies: Ints,
-    histogram: Ints,
-    floors: Coordinates,
-    distances: Coordinates,
-    found: Ints,
+    blocks: Blocks, own: Coordinates, sizes: Ints, radii: Ints, tallies: Ints, work: _Workspace
 ) -> None:
     points, lows, highs, caps, scales, marks = blocks
-    for centre in range(len(own)):
-        # `reach` is the farthest that anyone can be and still matter. It shrinks as people are found.
-        reach = widest_fixed = largest_size = held = 0
-        for ball in range(len(sizes)):
-            reach = max(reach, radii[centre, ball])
-            largest_size = max(largest_size, sizes[ball])
-            if not sizes[ball]:
-                widest_fixed = max(widest_fixed, radii[centre, ball])
-        for shelf in range(len(lows)):
-            _measure(own[centre], caps, scales, lows[shelf], highs[shelf], floors[shelf])
-
-        # Blocks are opened in rings of doubling width, by the least distance that their boxes allow.
-        ring = 0
-        while ring <= reach:
+    histograms, floors, searches, distances, found = work
+    largest_size = 0
+    for size in sizes:
+        largest_size = max(largest_size, size)
+    for first in range(0, len(own), len(searches)):
+        together = min(len(searches), len(own) - first)
+        for seat in range(together):
+            # `reach` is the farthest that anyone can be and still matter. It shrinks as people are found.
+            reach = widest_fixed = 0
+            for ball in range(len(sizes)):
+                reach = max(reach, radii[first + seat, ball])
+                if not sizes[ball]:
+                    widest_fixed = max(widest_fixed, radii[first + seat, ball])
+            searches[seat, 0], searches[seat, 1], searches[seat, 2] = reach, widest_fixed, 0
             for shelf in range(len(lows)):
-                near = _between(floors[shelf], ring, min(2 * ring, reach))
-                count = 0
-                while near:
-                    block = shelf * WIDTH + trailing_zeros(near)
-                    near &= near - 1
-                    if block >= len(points):
-                        break
-                    _measure(own[centre], caps, scales, points[block], points[block], distances[0])
-                    hits = _between(distances[0], 0, reach)
-                    while hits:
-                        slot = trailing_zeros(hits)
-                        hits &= hits - 1
-                        found[count, 0], found[count, 1] = block * WIDTH + slot, distances[0, slot]
-                        count += 1
-                # Fetching the marks in a loop of their own lets the cache misses overlap.
-                for hit in range(count):
-                    _add(marks[found[hit, 0]], histogram[found[hit, 1]])
-                    held += marks[found[hit, 0], 0]
-                while reach > widest_fixed and held - histogram[reach, 0] >= largest_size:
-                    held -= histogram[reach, 0]
-                    histogram[reach] = 0
-                    reach -= 1
+                _measure(own[first + seat], caps, scales, lows[shelf], highs[shelf], floors[seat, shelf])
+
+        # Blocks are opened in rings of doubling width, by their floors.
+        ring = farthest = 0
+        while ring <= farthest:
+            for shelf in range(len(lows)):
+                farthest = 0
+                for seat in range(together):
+                    reach, widest_fixed, held = searches[seat, 0], searches[seat, 1], searches[seat, 2]
+                    if reach < ring:
+                        continue
+                    centre, histogram = own[first + seat], histograms[seat]
+                    near = _between(floors[seat, shelf], ring, min(2 * ring, reach))
+                    count = 0
+                    while near:
+                        block = shelf * WIDTH + trailing_zeros(near)
+                        near &= near - 1
+                        if block >= len(points):
+                            break
+                        _measure(centre, caps, scales, points[block], points[block], distances)
+                        hits = _between(distances, 0, reach)
+                        while hits:
+                            slot = trailing_zeros(hits)
+                            hits &= hits - 1
+                            found[count, 0], found[count, 1] = block * WIDTH + slot, distances[slot]
+                            count += 1
+                    # Fetching the marks in a loop of their own lets the cache misses overlap.
+                    for hit in range(count):
+                        _add(marks[found[hit, 0]], histogram[found[hit, 1]])
+                        held += marks[found[hit, 0], 0]
+                    while reach > widest_fixed and held - histogram[reach, 0] >= largest_size:
+                        held -= histogram[reach, 0]
+                        histogram[reach] = 0
+                        reach -= 1
+                    searches[seat, 0], searches[seat, 2] = reach, held
+                    farthest = max(farthest, reach)
             ring = 2 * ring + 1
 
-        for distance in range(reach):
-            _add(histogram[distance], histogram[distance + 1])
-        for ball in range(len(sizes)):
-            radius = min(reach, radii[centre, ball])
-            while radius and 0 < sizes[ball] <= histogram[radius - 1, 0]:
-                radius -= 1
-            radii[centre, ball] = radius
-            for mark in range(MARKS):
-                tallies[centre, ball, mark] = histogram[radius, mark]
-        histogram[: reach + 1] = 0
+        for seat in range(together):
+            reach, histogram = searches[seat, 0], histograms[seat]
+            for distance in range(reach):
+                _add(histogram[distance], histogram[distance + 1])
+            for ball in range(len(sizes)):
+                radius = min(reach, radii[first + seat, ball])
+                while radius and 0 < sizes[ball] <= histogram[radius - 1, 0]:
+                    radius -= 1
+                radii[first + seat, ball] = radius
+                for mark in range(MARKS):
+                    tallies[first + seat, ball, mark] = histogram[radius, mark]
+            histogram[: reach + 1] = 0
 
 
 @intrinsic
