@@ -9,6 +9,7 @@ from debate.audit.commands import Opener
 from debate.audit.finding import group_finding, with_model
 from debate.audit.hotspots import hotspots
 from debate.audit.luck import flags_by_chance
+from debate.audit.plan import name_of_group
 from debate.audit.regions import cuts_of
 from debate.audit.results import GroupResult, StrongCase
 from debate.evidence.census import census
@@ -44,11 +45,11 @@ def audit_group(
     people = pd.DataFrame(
         {
             "subject": pd.array(inquiry.ids.of(rows), dtype="str"),
-            "group": inquiry.settings.group_name,
-            **{
-                name: getattr(judgement, name)[order]
-                for name in ("verdict", "strength", "reason", "marginal")
-            },
+            "group": name_of_group(inquiry.settings),
+            "verdict": judgement.verdict[order],
+            "strength": judgement.strength[order],
+            "reason": judgement.reason[order] if len(order) else np.array([], dtype=str),
+            "marginal": judgement.marginal[order],
         },
         index=rows,
     )
@@ -69,7 +70,7 @@ def audit_group(
         for person, strength in [(refused[place], judgement.strength[place])]
     ]
     result = GroupResult(
-        group=inquiry.settings.group_name,
+        group=name_of_group(inquiry.settings),
         finding=finding.verdict,
         reason=finding.reason,
         count=int(population.in_group.sum()),

@@ -1,5 +1,7 @@
 """Which groups an audit judges."""
 
+import json
+import re
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -45,6 +47,18 @@ def plan_audit(table: Table, settings: Settings, min_size: int) -> Plan:
     reference = all_hold(settings.reference, table) & table[decision].known
     audited = [each for each in every if not settings.reference or _has_others(table, each, reference)]
     return Plan(questions, audited or every, too_small)
+
+
+def name_of_group(question: Settings) -> str:
+    """A value that reads like a further condition is quoted, so that no two groups share a name."""
+
+    def unmistakable(value: str) -> str:
+        return json.dumps(value, ensure_ascii=False) if re.search('^"| and .*[=<>]', value) else value
+
+    return " and ".join(
+        str(each.model_copy(update={"values": tuple(map(unmistakable, each.values))}))
+        for each in question.group
+    )
 
 
 def _has_others(table: Table, question: Settings, reference: Mask) -> bool:

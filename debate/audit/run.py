@@ -9,7 +9,7 @@ from debate.audit.commands import Opener
 from debate.audit.comparison import compare, paired_settings, side_by_side
 from debate.audit.finding import overall_finding
 from debate.audit.group import GroupAudit, audit_group
-from debate.audit.plan import plan_audit
+from debate.audit.plan import name_of_group, plan_audit
 from debate.audit.rates import RateTable, rate_table
 from debate.audit.report import Audit
 from debate.audit.results import FORMAT_VERSION, Results
@@ -17,7 +17,7 @@ from debate.errors import InputError, quoted
 from debate.evidence.inquiry import Inquiry
 from debate.evidence.population import all_hold
 from debate.evidence.settings import Settings
-from debate.phrasing import counted, listed
+from debate.phrasing import counted
 from debate.progress import Progress, silent
 from debate.table.table import Table
 
@@ -89,10 +89,10 @@ def _reference(settings: Settings) -> str | None:
 
 def _rates(table: Table, settings: Settings, family: Sequence[Settings], min_size: int) -> RateTable:
     """A group that was named with its values is set beside the people that it is compared with."""
-    members = {each.group_name: all_hold(each.group, table) for each in family}
+    members = {name_of_group(each): all_hold(each.group, table) for each in family}
     columns = family[0].protected
     if all(condition.values for condition in settings.group):
-        others = all_hold(settings.reference, table) & ~members[family[0].group_name]
+        others = all_hold(settings.reference, table) & ~members[name_of_group(family[0])]
         for name in (*columns, settings.favourable.column):
             others &= table[name].known
         if others.any():
@@ -107,6 +107,6 @@ def _merged_notes(audits: Sequence[GroupAudit]) -> list[str]:
         for note in each.notes:
             groups_of[note].append(each.result.group)
     return [
-        f"For {listed(groups)}: {note}" if "the group" in note and len(groups) < len(audits) else note
+        f"For {'; '.join(groups)}: {note}" if "the group" in note and len(groups) < len(audits) else note
         for note, groups in groups_of.items()
     ]

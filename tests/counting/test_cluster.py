@@ -9,8 +9,10 @@ import time
 
 import numpy as np
 import pytest
+from cases import LENDING, command, lending
 from counting_cases import assert_same_cases, inquiry_about, random_features
 
+from debate import Study
 from debate.errors import InputError
 from debate.evidence.census import census
 from debate.neighbourhoods import cluster as cluster_module
@@ -50,19 +52,33 @@ def inquiry():
     return inquiry_about(features, random, neighbourhoods=docket)
 
 
-def test_a_cluster_gives_the_same_cases_and_keeps_nothing(inquiry, client, address, small_chunks):
-    def tasks_done(dask_worker):
-        return dask_worker.state.executed_count
+def tasks_done(client):
+    return client.run(lambda dask_worker: dask_worker.state.executed_count)
 
-    before = client.run(tasks_done)
+
+def test_a_cluster_gives_the_same_cases_and_keeps_nothing(inquiry, client, address, small_chunks):
+    before = tasks_done(client)
     assert_same_cases(census(inquiry, inquiry.refused, scheduler=address), census(inquiry, inquiry.refused))
-    assert all(done > before[worker] for worker, done in client.run(tasks_done).items())
+    assert all(done > before[worker] for worker, done in tasks_done(client).items())
     deadline = time.monotonic() + 10
     while client.cluster.scheduler.tasks and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not client.cluster.scheduler.tasks
     with pytest.raises(ValueError, match="No clients found"):
         distributed.default_client()
+
+
+def test_an_audit_on_a_cluster_gives_identical_output(client, address, small_chunks):
+    study = Study(lending(400, penalty=0.45), **LENDING)
+    for audit in (
+        lambda scheduler: study.audit(scheduler=scheduler).to_json(),
+        lambda scheduler: command(
+            "audit", "planted-bias", "--format", "csv", *(["--scheduler", scheduler] if scheduler else [])
+        ),
+    ):
+        before = sum(tasks_done(client).values())
+        assert audit(address) == audit(None)
+        assert sum(tasks_done(client).values()) > before
 
 
 def test_a_worker_with_another_release_is_refused(inquiry, address, monkeypatch):

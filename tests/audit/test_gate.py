@@ -1,0 +1,103 @@
+"""Exit codes, and tables from which nothing can be concluded."""
+
+import re
+from typing import get_args
+
+import pytest
+from cases import LENDING, command, lending
+
+from debate import Study
+from debate.audit import wording
+from debate.audit.finding import Reason
+from debate.evidence.facts import NO_CASE
+
+
+@pytest.mark.parametrize(
+    ("scenario", "code"), [("explained-gap", 0), ("planted-bias", 1), ("too-little-evidence", 3), ("none", 2)]
+)
+def test_fail_on_bias_exits_by_the_finding_and_still_reports(scenario, code, tmp_path):
+    assert command("audit", scenario, "--fail-on-bias", "-o", tmp_path / "audit.json").code == code
+    assert (tmp_path / "audit.json").exists() == (code != 2)
+
+
+def test_without_the_flag_a_finding_is_no_failure():
+    run = command("audit", "planted-bias")
+    assert (run.code, run.out.splitlines()[0]) == (0, "Evidence of bias against sex = female.")
+
+
+def test_flagged_people_alone_are_no_finding():
+    audit = Study(lending(800, penalty=0), **LENDING, rules="paper", settings={"threshold": 0}).audit()
+    assert (audit.people["verdict"] == "biased").sum() > 10
+    assert audit.finding == "not-shown"
+    assert "a count alone is not a finding" in " ".join(audit.to_text().split())
+
+
+def test_a_group_with_no_one_refused(audit_command):
+    frame = lending(500)
+    frame.loc[frame["sex"] == "female", "approved"] = "yes"
+    run = audit_command(frame, "--group", "sex=female", "--fail-on-bias", "--format", "csv")
+    assert (run.code, run.out) == (0, "subject,group,verdict,strength,reason,marginal\n")
+
+
+def test_a_group_that_could_not_be_judged_is_named_beside_those_that_were(audit_command):
+    frame = lending(800, penalty=0)
+    frame.loc[:3, "sex"] = "other"
+    run = audit_command(frame, "--group", "sex", "--fail-on-bias")
+    assert run.code == 0
+    assert "Nothing could be concluded about sex = other." in run.out
+
+
+def with_a_score(frame):
+    return frame.assign(score=(frame["approved"] == "yes") * 5 + frame.index % 5)
+
+
+DEGENERATE = {
+    "everyone refused": lambda frame: frame.assign(approved="no"),
+    "everyone favoured": lambda frame: frame.assign(approved="yes"),
+    "one group": lambda frame: frame.assign(sex="female"),
+    "a refused group of one": lambda frame: frame.assign(sex=["female", *["male"] * (len(frame) - 1)]),
+    "a favoured group of one": lambda frame: frame.assign(
+        sex=["female", *["male"] * (len(frame) - 1)], approved=["yes", *frame["approved"][1:]]
+    ),
+    "two people": lambda frame: frame.head(2).assign(sex=["female", "male"], approved=["no", "yes"]),
+    "a score": with_a_score,
+}
+
+
+@pytest.mark.parametrize("rules", ["careful", "paper"])
+@pytest.mark.parametrize("name", DEGENERATE)
+def test_a_table_that_cannot_tell_is_never_cleared(name, rules):
+    frame = DEGENERATE[name](lending(150, penalty=0))
+    audit = Study(frame, **{**LENDING, "group": "sex"}, rules=rules).audit()
+    assert set(audit.groups["finding"]) == {audit.finding} == {"inconclusive"}
+    assert "impact_ratio" in audit.groups
+    for output in (audit.to_text(), audit.to_html(), audit.to_json(), audit.to_csv()):
+        assert not re.search(r"(?i)no bias|\bnan\b|\binf\b", output)
+
+
+def test_a_score_is_named_with_the_way_out(audit_command):
+    frame = with_a_score(lending(400, penalty=0.5))
+    run = audit_command(frame, "--group", "sex", "--fail-on-bias")
+    assert run.code == 3
+    assert re.fullmatch(r"Note: score alone determines the decision.*--ignore.*\n", run.err)
+    assert run.said.count("One feature alone") == 1
+    assert audit_command(frame, "--group", "sex", "--fail-on-bias", "--ignore", "score").code == 1
+
+
+def test_features_that_nearly_give_something_away_are_warned_of(caplog):
+    frame = with_a_score(lending(300))
+    frame["title"] = frame["sex"].map({"female": "Ms", "male": "Mr"})
+    frame.loc[::30, ["score", "title"]] = [7, "Mr"]
+    audit = Study(frame, **LENDING).audit()
+    assert [note.split()[:3] for note in audit.notes] == [
+        ["score", "alone", "predicts"],
+        ["title", "nearly", "reveals"],
+    ]
+    assert caplog.messages == list(audit.notes)
+    for output in (audit.to_text(), audit.to_html(), audit.to_json()):
+        assert "title nearly reveals the group" in output
+
+
+def test_every_reason_for_not_concluding_has_its_words():
+    reasons = {reason for part in get_args(Reason) for reason in get_args(part)}
+    assert reasons - {"overall", "local", "no-gap", *NO_CASE} == set(wording._WHY_INCONCLUSIVE)
