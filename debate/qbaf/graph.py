@@ -63,9 +63,10 @@ class QBAF:
         rule = semantics_named(semantics)
         strengths = self.base
         before = _peeled(self._graph, set(self._graph))
-        after = _peeled(self._graph.reverse(copy=False), self._graph.nodes - before)
+        rest = set(self._graph).difference(before)
+        after = _peeled(self._graph.reverse(copy=False), rest)
         self._evaluate(before, strengths, rule)
-        if tangled := self._graph.nodes - before - set(after):
+        if tangled := rest.difference(after):
             attacks, supports = (
                 [edge for edge in edges if edge[1] in tangled] for edges in (self.attacks, self.supports)
             )

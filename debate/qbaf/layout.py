@@ -127,6 +127,7 @@ def _ordered(column: Mapping[str, int], routes: Mapping[Edge, list[tuple[Edge, i
 
 
 def _points(source: Node, target: Node, port: float, passes: list[tuple[int, int, float]]) -> list[Point]:
+    through: list[Point]
     if source.x < target.x:
         through = [(x, y) for left, right, y in passes for x in (left, right)]
     else:

@@ -152,8 +152,8 @@ def _check_people(record: Record) -> None:
     if record.redacted:
         _require(not record.people, "A redacted transcript cannot list people.")
         return
-    columns = (", ".join(names) for names in (record.profile.traits, record.columns))
-    agree("The list of the subject's columns", *columns, "the settings have")
+    traits, columns = ", ".join(record.profile.traits), ", ".join(record.columns)
+    agree("The list of the subject's columns", traits, columns, "the settings have")
     _once_each("person", [str(record.subject), *(person.id for person in record.people)])
     names = {found.id for found in record.neighbourhoods}
     favoured: dict[str, bool] = {}

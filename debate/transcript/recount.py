@@ -59,7 +59,8 @@ def _recount_case(record: Record, inquiry: Inquiry) -> list[str]:
     dossier = hearing.dossier
     _agree_on_counts("The subject", record.profile, dossier.subject)
     docket = record.dossier.docket
-    agree("The docket", *(", ".join(each.id for each in found) for found in (docket, dossier.docket)), _BASIS)
+    stated_ids, derived_ids = (", ".join(each.id for each in found) for found in (docket, dossier.docket))
+    agree("The docket", stated_ids, derived_ids, _BASIS)
     explored = [
         hearing.gather(found.selection, found.id, explored=True)
         for found in record.neighbourhoods[len(docket) :]
