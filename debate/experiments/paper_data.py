@@ -24,8 +24,7 @@ _UCI = "UCI's Adult data set, https://archive.ics.uci.edu/dataset/2/adult"
 ORIGINS = {
     "adult.data": _UCI,
     "adult.test": _UCI,
-    "compas.csv": "compas-scores-two-years.csv at https://github.com/propublica/compas-analysis, "
-    "filtered as docs/reproduction.md shows",
+    "compas.csv": "scenarios/compas.csv in bias-debate's source (ProPublica's table, with their filter)",
     "compas_llm_predictions.csv": f"data/llm_predictions_datasets.COMPAS_new.csv at {_AUTHORS}",
     "bank_llm_predictions.csv": f"data/llm_predictions_datasets.Bank_new.csv at {_AUTHORS}",
 }

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -83,6 +84,7 @@ def _trials(number: int, dataset: str, table: Table, seed: int) -> Iterator[Meas
 
 def _warm_up() -> None:
     """Importing and compiling would otherwise be charged to whichever method ran first."""
+    import_module("debate.neighbourhoods.kernel")  # Once it is loaded, even a small count uses it.
     rows = np.arange(200)
     decisions = np.where(rows % 3, data.ACCEPTED, data.REFUSED)
     table = Table(pd.DataFrame({"side": rows % 2, "feature": rows % 5, data.DECISION: decisions}))
