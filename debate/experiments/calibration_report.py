@@ -122,7 +122,7 @@ def _legend(results: Calibration) -> str:
         "A dash means that there was no one to count.": any(rate.share is None for rate in shown),
         f"A small group is cut down to {SMALL_SHARE:.0%} of the table, if it is larger.": True,
         "The harmed would have been favoured outside the group.": True,
-        "Under noisy decisions, those refused by bad luck look just like them.": True,
+        "Under noisy decisions, no method can tell them from those refused by bad luck.": True,
         "Lost flags leave out marginal verdicts; 'real' is the table's own decisions.": True,
     }
     return " ".join(sentence for sentence, applies in sentences.items() if applies)
