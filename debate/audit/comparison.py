@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
 from debate.audit.finding import overall_finding
@@ -35,8 +34,8 @@ def paired_settings(table: Table, settings: Settings, against: str) -> tuple[Set
 def compare(first: Sequence[GroupAudit], second: Sequence[GroupAudit], favourable: str) -> Comparison:
     changes = []
     for one, other in zip(first, second, strict=True):
-        flagged = [each.people.index[each.people["verdict"] == "biased"] for each in (one, other)]
-        both, result = len(np.intersect1d(*flagged)), other.result
+        ours, theirs = (each.people.index[each.people["verdict"] == "biased"] for each in (one, other))
+        both, result = len(ours.intersection(theirs)), other.result
         changes.append(
             Change(
                 group=result.group,

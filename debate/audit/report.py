@@ -70,7 +70,7 @@ class Audit:
         columns = self._people.to_dict("list")
         for name in ("subject", "group"):
             columns[name] = map(printable, columns[name])
-        return as_csv(list(self._people), zip(*columns.values(), strict=True))
+        return as_csv(list(self._people.columns), zip(*columns.values(), strict=True))
 
     def to_html(self) -> str:
         """One self-contained page."""

@@ -49,7 +49,7 @@ def headlines(results: Results) -> list[tuple[str, list[str]]]:
         return [("Inconclusive: this table can neither show nor rule out bias.", [])]
     lines: list[tuple[str, list[str]]] = []
     for finding in (results.finding, "inconclusive"):
-        groups = [each.group for each in results.groups if each.finding == finding]
+        groups = [_whom(each) for each in results.groups if each.finding == finding]
         if len(groups) == 1:
             lines.append((f"{_LEADS[finding]} {groups[0]}.", []))
         elif groups:
@@ -57,6 +57,10 @@ def headlines(results: Results) -> list[tuple[str, list[str]]]:
             named = [*groups[:_NAMED_GROUPS], f"and {rest} more"] if rest > 1 else groups
             lines.append((f"{_LEADS[finding]} {len(groups)} of {len(results.groups)} groups:", named))
     return lines
+
+
+def _whom(result: GroupResult) -> str:
+    return f"{result.group}, where {result.local_gap.region}" if result.local_gap else result.group
 
 
 def sections(results: Results) -> list[list[GroupResult]]:
@@ -138,7 +142,8 @@ def rates_legend(results: Results) -> str:
 
 def comparison_grid(against: Comparison, results: Results) -> Grid:
     def cells(each: GroupResult | Change, alone: int) -> tuple[str, ...]:
-        return each.finding, f"{each.refused:,}", _signed(each.gap.size), f"{each.biased:,}", f"{alone:,}"
+        gap = "-" if each.finding == "inconclusive" else _signed(each.gap.size)
+        return each.finding, f"{each.refused:,}", gap, f"{each.biased:,}", f"{alone:,}"
 
     head = ("Group", "Decisions", "Finding", "Refused", "Gap", "Biased against", "Only here")
     rows: list[tuple[str, ...]] = []

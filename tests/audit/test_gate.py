@@ -81,6 +81,8 @@ def test_a_score_is_named_with_the_way_out(audit_command):
     assert run.code == 3
     assert re.fullmatch(r"Note: score alone determines the decision.*--ignore.*\n", run.err)
     assert run.said.count("One feature alone") == 1
+    page = audit_command(frame, "--group", "sex=female", "--format", "html").out
+    assert '<svg class="inconclusive"' not in page, "a gap of 0 would look like an all-clear"
     assert audit_command(frame, "--group", "sex", "--fail-on-bias", "--ignore", "score").code == 1
 
 

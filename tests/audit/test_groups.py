@@ -75,6 +75,8 @@ def test_bias_at_an_intersection_is_found_and_located():
     assert groups["origin = immigrant and sex = female"]["finding"] == "biased"
     assert groups["origin = native and sex = female"]["finding"] == "not-shown"
     assert groups["sex = female"]["where"][0]["rule"] == "origin = immigrant"
+    assert "  sex = female, where origin = immigrant\n" in audit.to_text()
+    assert 'class="biased local"' in audit.to_html()
     assert "corrected for testing 7 groups" in " ".join(audit.to_text().split())
 
     alone = Study("intersectional").audit().groups.iloc[0]
