@@ -6,6 +6,7 @@ subject's graph attack by attack. The IRB that ships sums the attacks as arrays 
 
 import sys
 from collections import Counter
+from importlib import import_module
 
 import numpy as np
 from workloads import QUESTION, adult, parser, seconds
@@ -79,16 +80,20 @@ def main():
 
     methods = {
         "straightforward IRB": lambda: straightforward_flags(fresh("paper"), people, K),
-        "debate, paper rules": lambda: judge(census(fresh("paper"), people)).verdict,
-        "debate, careful rules": lambda: judge(census(fresh("careful"), people)).verdict,
         "IRB as shipped": lambda: irb_flags(fresh("paper"), people, K),
+        "careful rules": lambda: judge(census(fresh("careful"), people)).verdict,
+        "paper rules, NumPy": lambda: judge(census(fresh("paper"), people)).verdict,
     }
     times = {name: seconds(work, repeats=5) for name, work in methods.items()}
+    # A job this small is counted with NumPy, unless the compiled counter is loaded already.
+    import_module("debate.neighbourhoods.kernel")
+    times["paper rules, compiled"] = seconds(methods["paper rules, NumPy"], repeats=5)
     print(f"{len(people):,} refused women among {len(table):,} Adult rows, K = {K}; best of 5")
     for name, taken in times.items():
         print(f"{name:<22} {taken:8.4f} s  {times['straightforward IRB'] / taken:6.1f} times as fast")
-    ratio = times["straightforward IRB"] / times["debate, paper rules"]
-    print(f"Target: {TARGET} times under the paper rules. {'Met' if ratio >= TARGET else 'Missed'}.")
+    for name in ("paper rules, NumPy", "paper rules, compiled"):
+        met = times["straightforward IRB"] / times[name] >= TARGET
+        print(f"Target of {TARGET} times, {name}: {'met' if met else 'missed'}.")
 
 
 if __name__ == "__main__":
