@@ -12,8 +12,8 @@ from debate.protocol.legality import IllegalMove
 from debate.protocol.moves import SIDES, Move, Side, Step
 from debate.protocol.state import MOVES_A_TURN, State
 from debate.strategies.agents import Player, strategies_of
+from debate.transcript.record import HUMAN
 
-HUMAN = "you"
 _REPLIES = ("counter", "question", "answer", "pass")
 
 
@@ -119,7 +119,7 @@ class Bout:
         self.state = self.state.with_floor(owner).after(Move("present", neighbourhood))
 
     def go_on(self) -> bool:
-        """Let the agents speak: a turn each or, for an onlooker, one move. False if they have nothing to say."""
+        """Let the agents speak: a turn each or, for an onlooker, one move. False if none does."""
         before = self.state
         self._focus = None
         if self.human is None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from debate.chat.bout import HUMAN
 from debate.errors import InputError, unknown
 from debate.protocol.moves import OTHER_SIDE, SIDES
 from debate.strategies.agents import Agent, AgentLike, Player, load_agent, seat_players
+from debate.transcript.record import HUMAN
 
 ONLOOKER = "observer"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from debate.chat.bout import HUMAN, Bout
+from debate.chat.bout import Bout
 from debate.chat.casting import cast
 from debate.chat.commands import COMMANDS, Command, help_lines
 from debate.chat.details import Details
@@ -23,7 +23,7 @@ from debate.protocol.referee import close
 from debate.protocol.state import State
 from debate.scenario.stage import Stage
 from debate.transcript.heading import case_lines
-from debate.transcript.record import ChatLog, Record
+from debate.transcript.record import HUMAN, ChatLog, Record
 from debate.voice.polishing import polished, polisher_for
 from debate.voice.words import headline
 
@@ -213,7 +213,12 @@ class Conversation:
         """The chat so far, closed by the referee. The chat itself can go on."""
         state = self.state if self.is_over else close(self.state)
         record = self._stage.record(self._scenario, state, self._worded(state), self._players, self._narrator)
-        return record.model_copy(update={"chat": ChatLog(side=self._side, lines=tuple(self._lines))})
+        agents = tuple(
+            each.model_copy(update={"strategy": "human"}) if each.name == HUMAN else each
+            for each in record.agents
+        )
+        log = ChatLog(side=self._side, lines=tuple(self._lines))
+        return record.model_copy(update={"agents": agents, "chat": log})
 
     def _worded(self, state: State) -> tuple[Step, ...]:
         history = state.history

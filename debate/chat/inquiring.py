@@ -71,7 +71,7 @@ class Inquirer:
         self._say(REFEREE, "chat-score", self._standing() | {"retrial": None, "n": None})
 
     def both_verdicts(self) -> None:
-        """After exploring. Ignoring a feature or changing the comparison also asks for the whole case anew."""
+        """After exploring. To ignore a feature or change the comparison also asks for the case anew."""
         hearing, found = self._bout.state.hearing, self._bout.state.dossier.neighbourhoods[-1]
         variant = hearing.under(found.selection)
         retrial = None if variant is hearing else variant.dossier.judgement.ruling()

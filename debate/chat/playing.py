@@ -66,7 +66,7 @@ class Mover:
             self._inquirer.recap(name, None, played=self._bout.state.is_countered(name))
 
     def explore(self, found: Details) -> None:
-        """Another neighbourhood. A protected value in it, as in "only Caucasians", says whom to compare with."""
+        """Another neighbourhood. A protected value, as in "only Caucasians", says whom to compare with."""
         settings = self._bout.state.dossier.settings
         conditions = self._beyond_the_group(found)
         limited: dict[str, Sequence[object]] = {

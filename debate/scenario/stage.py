@@ -214,7 +214,7 @@ class Stage:
             )
             for player in players
         ]
-        return write_up(
+        record = write_up(
             state,
             moves,
             title=scenario.title,
@@ -223,3 +223,7 @@ class Stage:
             agents=speakers,
             words=narrator.words,
         )
+        if self._trained_on is None:
+            return record
+        training = f"Among the rows left out are the {self._trained_on.sum():,} that trained the model."
+        return record.model_copy(update={"notes": (*record.notes, training)})

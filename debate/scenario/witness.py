@@ -7,6 +7,7 @@ from debate.models.model import Model
 from debate.models.what_if import Decision, decisions_if
 from debate.neighbourhoods.profiles import profile_ranks
 from debate.phrasing import counted, listed
+from debate.voice.scene import subject_name
 from debate.voice.words import Words
 
 WITNESS = "witness"
@@ -16,7 +17,7 @@ _MOST_GROUPS = 5
 def group_changed(model: Model, hearing: Hearing, words: Words) -> str:
     """What the model decides when the subject takes the other side's protected values."""
     inquiry, row = hearing.inquiry, hearing.row
-    table, settings, subject = inquiry.table, inquiry.settings, hearing.dossier.subject
+    table, settings = inquiry.table, inquiry.settings
     protected = listed(map(words.column, settings.protected))
     if not set(settings.protected) & set(model.inputs):
         return (
@@ -34,7 +35,7 @@ def group_changed(model: Model, hearing: Hearing, words: Words) -> str:
             return "it gives no answer"
         return f"it gives {words.column(column)} = {words.value(column, decision.value)}"
 
-    sentences = [f"I asked the model about {subject.id}: {spoken(own)}."]
+    sentences = [f"I asked the model about {subject_name(hearing.dossier)}: {spoken(own)}."]
     for changes, decision in zip(variants, decisions, strict=False):
         values = listed(
             f"{words.column(name)} = {words.value(name, value)}" for name, value in changes.items()

@@ -7,7 +7,6 @@ from debate.evidence.robustness import Retrial
 from debate.phrasing import counted, listed
 from debate.protocol.moves import Seat, Step
 from debate.transcript.record import Record, Speaker
-from debate.voice.scene import subject_name
 from debate.voice.words import Words, headline
 
 REDACTED = "Redacted: ids, the subject's own values and individual rows are left out."
@@ -22,7 +21,7 @@ def case_lines(dossier: Dossier, words: Words, *, picked: bool) -> list[str]:
         traits[_TRAITS_SHOWN:] = [f"and {counted(len(traits) - _TRAITS_SHOWN, 'more feature')}"]
     lines = []
     if profile.id is not None:
-        lines.append(f"Case {subject_name(dossier)}: {', '.join(traits)}.")
+        lines.append(f"{'Case' if settings.id else 'Row'} {profile.id}: {', '.join(traits)}.")
     decision = f"Decision: {words.value(settings.favourable.column, profile.decision)}. " if lines else ""
     reference = " and ".join(map(str, settings.reference))
     lines.append(

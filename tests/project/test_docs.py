@@ -1,4 +1,4 @@
-"""The docs' `sh` and `python` blocks are run as a reader would run them; `console` blocks need more than a folder."""
+"""The docs' `sh` and `python` blocks are run as a reader would run them; `console` blocks are not."""
 
 import os
 import re
@@ -52,7 +52,7 @@ def test_links_lead_somewhere(page):
 
 
 def not_printed(quoted, printed):
-    """Strengths and points are let off, since the fitted model shifts a little with scikit-learn's version."""
+    """Strengths and points are let off: the fitted model shifts a little with scikit-learn's version."""
 
     def blurred(line):
         return re.sub(r"\d\.\d\d|\d+(?= (of the \d+ )?points)", "#", " ".join(line.split()))

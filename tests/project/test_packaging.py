@@ -19,7 +19,7 @@ SHIPPED = {
 }
 RUN_EVERY_SCENARIO = """
 import sys, debate.cli, debate.bundled as bundled
-assert all(path.is_relative_to(sys.argv[1]) for path in (bundled.folder("scenarios"), bundled.folder("templates")))
+assert all(bundled.folder(name).is_relative_to(sys.argv[1]) for name in ("scenarios", "templates"))
 for name in bundled.toml_files("scenarios"):
     debate.cli.app(["run", name], standalone_mode=False)
 debate.cli.app(["run", "panel", "-o", "panel.html"], standalone_mode=False)

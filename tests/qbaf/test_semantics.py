@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 import random
 
 import pytest
@@ -90,7 +91,7 @@ def test_a_true_oscillation_is_reported(monkeypatch):
 
 def test_long_chains_on_both_sides_of_a_cycle_are_exact():
     names = [f"a{number}" for number in range(6_000)]
-    chain = [*zip(names, names[1:], strict=False), ("a3001", "a3000")]
+    chain = [*pairwise(names), ("a3001", "a3000")]
     strengths = QBAF({**dict.fromkeys(names, 0), "a0": 1}, supports=chain).strengths("linear")
     assert strengths == pytest.approx(dict.fromkeys(names, 1))
 
