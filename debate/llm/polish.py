@@ -7,7 +7,6 @@ from zlib import crc32
 from debate.llm.client import Request, ServerFault, ask, message
 from debate.llm.guard import Guard
 from debate.llm.server import Server
-from debate.phrasing import counted
 from debate.progress import Progress, silent
 
 _TASK = "Polishing"
@@ -41,7 +40,7 @@ class Polisher:
     """Rewords the moves of one debate or chat. However often it is called, it warns at most once.
 
     `guarded` holds the debate's group, outcome, column and value phrases. `accepted` counts the rewordings
-    that were used, and `rejected` the replies that were not.
+    that were used.
     """
 
     def __init__(
@@ -60,7 +59,6 @@ class Polisher:
         self._warned = False
         self._given_up = False
         self.accepted = 0
-        self.rejected = 0
 
     def polish(self, sentences: Sequence[Sentence]) -> list[str | None]:
         """The new text of each sentence, or None to keep the template's."""
@@ -80,10 +78,6 @@ class Polisher:
                 self._progress(_TASK, len(wanted), len(wanted))
                 self._warn_once(f"{fault} The templates' wording is used from here on.")
         return [self._vetted(each, replies[each]) if each in replies else None for each in sentences]
-
-    def summary(self) -> str:
-        replies = counted(self.accepted + self.rejected, "rewording")
-        return f"Used {self.accepted:,} of the LLM's {replies}; other moves keep the template's wording."
 
     def _is_prose(self, text: str) -> bool:
         """Text of several lines is a table or a list, which may hold rows. It is never sent."""
@@ -108,7 +102,6 @@ class Polisher:
             if not copied and self._guard.objection(sentence.text, reply) is None:
                 self.accepted += 1
                 return reply
-        self.rejected += 1
         return None
 
     def _warn_once(self, warning: str) -> None:

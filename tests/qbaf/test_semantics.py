@@ -1,6 +1,6 @@
 import json
-from itertools import pairwise
 import random
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
