@@ -24,6 +24,7 @@ from debate.progress import silent
 from debate.table.columns import MISSING
 
 K = 800
+REPEATS = 3
 FOUND = K + 1  # A search finds the subject too.
 FAISS, SKLEARN = "faiss `IndexBinaryFlat`", "scikit-learn, brute force"
 TARGETS = {FAISS: 15, SKLEARN: 30}
@@ -77,8 +78,8 @@ def our_radii(inquiry):
 
 def timed_and_checked(name, search, radii):
     found = []
-    taken = seconds(lambda: found.append(search()))
-    if not np.array_equal(found[0][:, -1], radii):
+    taken = seconds(lambda: found.append(search()[:, -1].copy()), repeats=1 if name == SKLEARN else REPEATS)
+    if not np.array_equal(found[0], radii):
         sys.exit(f"{name} finds other distances than ours.")
     return taken
 
@@ -100,7 +101,7 @@ def main():
         numba.config.NUMBA_NUM_THREADS = threads
         with threadpool_limits(threads):
             faiss.omp_set_num_threads(threads)
-            ours = seconds(lambda: census(inquiry, inquiry.refused), repeats=5)
+            ours = seconds(lambda: census(inquiry, inquiry.refused), REPEATS)
             rows.append(["Our counts", threads, f"{ours:.3f}", "", ""])
             for name, search in searches.items():
                 taken = times[name, threads] = timed_and_checked(name, search, radii)
@@ -112,7 +113,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "adult.csv")
         frame.to_csv(file, index=False)
-        whole = min(audit(file)[0] for _ in range(3))
+        whole = min(audit(file)[0] for _ in range(REPEATS))
     outcome = "met" if whole < times[FAISS, 1] else "missed"
     rows.append(["The whole `debate audit`", cores, f"{whole:.2f}", "", f"below one-thread faiss: {outcome}"])
     print(f"{len(inquiry.refused):,} refused women among {len(frame):,} rows, k = {K}\n")
