@@ -1,5 +1,7 @@
 """The command line: argument parsing and exit codes. Heavy libraries load only inside a command."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -67,6 +69,9 @@ def _debate(
 
 
 def main() -> None:
+    # Searching the libraries' own objects for garbage, at import and at exit, takes a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="debate")
     except InputError as error:

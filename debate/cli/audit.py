@@ -1,7 +1,5 @@
 """`debate audit`."""
 
-import atexit
-import gc
 from collections.abc import Collection
 from dataclasses import fields
 from functools import partial
@@ -41,9 +39,6 @@ def audit(
       debate audit compas --group race --group sex -o audit.html
       debate audit people.csv --favourable approved=yes --group sex --fail-on-bias
     """
-    # Searching the libraries' own objects for garbage, at import and at exit, took a fifth of a short audit.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     from debate.audit.run import MIN_SIZE, audit_table
 
     scenario = source.scenario()
