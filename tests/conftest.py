@@ -22,9 +22,10 @@ def shared():
 
 @pytest.fixture(autouse=True)
 def own_environment(monkeypatch, tmp_path):
-    """No test sees the developer's keys or writes to their cache."""
+    """No test sees the developer's keys or terminal width, or writes to their cache."""
     for name in [name for name in os.environ if name.startswith("OPENAI_")]:
         monkeypatch.delenv(name)
+    monkeypatch.delenv("COLUMNS", raising=False)  # readline exports it to parallel workers.
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "user-cache"))
 
 

@@ -120,7 +120,6 @@ def test_help_loads_no_heavy_library():
 @pytest.mark.parametrize("no_colour", ["", "1"])
 def test_a_terminal_gets_colour_and_its_own_width(no_colour):
     environment = {**os.environ, "NO_COLOR": no_colour, "TERM": "xterm"}
-    environment.pop("COLUMNS", None)
     arguments = ["-m", "debate", "run", "too-little-evidence"]
     shown = (
         pexpect.spawn(sys.executable, arguments, env=environment, dimensions=(24, 62), timeout=120)
