@@ -193,7 +193,7 @@ def test_whatever_is_skipped_or_guessed_is_remarked_on(read):
         (CSV, {"decimal": ";"}, "decimal mark"),
         (CSV, {"date_order": "ymd"}, "'dmy' or 'mdy'"),
         ("a,b\nx,y\n".encode("utf-16-le"), {}, "--encoding utf-16-le"),
-        (gzip.compress(CSV.encode())[:-9], {}, "damaged or cut short"),
+        (gzip.compress(CSV.encode(), mtime=0)[:-9], {}, "damaged or cut short"),
         (b"PAR1 and no more", {}, "damaged or cut short"),
         (b"PK\x03\x04 and no more", {}, "not a workbook"),
         ('{"a": 1}\n{"a": \n', {}, "Line 2 is not valid JSON"),
