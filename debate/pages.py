@@ -29,12 +29,5 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(
-        counted=phrasing.counted,
-        listed=phrasing.listed,
-        number=phrasing.number,
-        percent=phrasing.percent,
-        points=phrasing.points,
-        score=phrasing.score,
-    )
+    environment.filters.update(phrasing.FILTERS)
     return environment

@@ -1,7 +1,7 @@
 """How figures, lists and users' text are put into sentences, the same way in every output."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 # Control characters, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -40,6 +40,18 @@ def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
+def people(count: int) -> str:
+    return counted(count, "person", "people")
+
+
+def first_few(items: Sequence[object], most: int) -> list[object]:
+    """
+    >>> first_few("abcde", 2)
+    ['a', 'b', '3 more']
+    """
+    return [*items[:most], f"{len(items) - most:,} more"] if len(items) > most else list(items)
+
+
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
     """
     >>> listed([50, 200, 800])
@@ -68,3 +80,9 @@ def number(value: float) -> str:
     if isinstance(value, int) or 100 <= abs(value) < 1e15:
         return f"{value:,.0f}"
     return f"{value:.1f}" if 1 <= abs(value) < 100 else f"{value:.2g}"
+
+
+# What both the pages and the voices can use in a template.
+FILTERS: dict[str, Callable[..., str]] = {
+    phrase.__name__: phrase for phrase in (counted, listed, number, people, percent, points, score)
+}

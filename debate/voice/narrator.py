@@ -27,6 +27,7 @@ class Narrator:
     agent_voices: Mapping[str, str] = field(default_factory=dict)
     overrides: Mapping[str, str] = field(default_factory=dict)  # Template text by name, ahead of any voice.
     seed: int = 0
+    _environments: dict[str, jinja2.Environment] = field(default_factory=dict, init=False, compare=False)
 
     def narrate(self, dossier: Dossier, steps: Sequence[Step]) -> tuple[Step, ...]:
         """The steps with their words. An aside keeps the words that it came with."""
@@ -54,9 +55,10 @@ class Narrator:
             return wordings[(self.seed + repeats) % len(wordings)]
 
         voice = self.agent_voices.get(agent, self.voice)
-        environment = _environment(_voice_templates(voice, self.overrides))
+        if voice not in self._environments:
+            self._environments[voice] = _environment(_voice_templates(voice, self.overrides))
         everything = {**case_variables(dossier, self.words), **variables, "vary": vary}
-        text = sandbox.render(sandbox.load(environment, f"{name}.j2"), everything)
+        text = sandbox.render(sandbox.load(self._environments[voice], f"{name}.j2"), everything)
         return phrasing.printable(" ".join(text.split()))
 
 
@@ -99,13 +101,7 @@ def _voice_templates(voice: str, overrides: Mapping[str, str]) -> tuple[tuple[st
 def _environment(templates: tuple[tuple[str, str], ...]) -> jinja2.Environment:
     environment = sandbox.environment(jinja2.DictLoader({f"{name}.j2": text for name, text in templates}))
     environment.filters.update(
-        counted=phrasing.counted,
-        listed=phrasing.listed,
-        percent=phrasing.percent,
-        score=phrasing.score,
-        number=phrasing.number,
-        people=lambda count: phrasing.counted(count, "person", "people"),
-        points=phrasing.points,
+        phrasing.FILTERS,
         columns=lambda names, words: [words.column(name) for name in names],
         headline=headline,
         opening=lambda text: text[:1].upper() + text[1:],
