@@ -2,11 +2,13 @@
 
 import os
 import shutil
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from uuid import uuid4
 
 from debate import limits
-from debate.errors import InputError
+from debate.errors import InputError, quoted
+from debate.phrasing import listed
 
 
 def read_text(path: Path) -> str:
@@ -30,6 +32,13 @@ def write_text(path: Path, text: str) -> None:
             _replace(path.resolve(), text)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def save_by_extension(path: str | os.PathLike[str], forms: Mapping[str, Callable[[], str]]) -> None:
+    file = Path(path).expanduser()
+    if (form := forms.get(file.suffix.lower())) is None:
+        raise InputError(f"Cannot tell the format of {quoted(file)}. End it in {listed(forms, 'or')}.")
+    write_text(file, form())
 
 
 def _replace(path: Path, text: str) -> None:

@@ -40,6 +40,11 @@ def stage_of(frame, **keys):
     return Stage(Scenario().overridden({**LENDING, **keys}), frame, notify=print)
 
 
+def inquiry_of(frame, **keys):
+    stage = stage_of(frame, **keys)
+    return stage.inquiry(stage.settings.group)
+
+
 @cache
 def bundled_stage(name):
     return Stage(load_scenario(name), notify=print)

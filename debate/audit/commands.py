@@ -6,8 +6,6 @@ import shlex
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
-import numpy as np
-
 from debate.errors import InputError
 from debate.evidence.inquiry import Inquiry
 from debate.evidence.settings import Settings
@@ -50,7 +48,7 @@ def comma_separated(names: Iterable[str]) -> str:
 
 def _subject(inquiry: Inquiry, row: int) -> str:
     """The person's id, unless it would not lead back to them."""
-    (id,) = inquiry.ids.of(np.array([row]))
+    id = inquiry.ids.of_row(row)
     try:
         usable = _prints(id) and inquiry.ids.row(id) == row
     except InputError:

@@ -12,12 +12,10 @@ from debate.audit.luck import flags_by_chance
 from debate.audit.plan import name_of_group
 from debate.audit.regions import cuts_of
 from debate.audit.results import GroupResult, StrongCase
-from debate.evidence.census import census
+from debate.evidence.census import census, strongest_first
 from debate.evidence.inquiry import Inquiry
-from debate.evidence.verdict import Judgement, judge
-from debate.neighbourhoods.profiles import profile_ranks
+from debate.evidence.verdict import judge
 from debate.progress import Progress
-from debate.table.columns import Ints
 
 _CASES_WITH_A_FINDING = 3
 
@@ -38,9 +36,8 @@ def audit_group(
     finding = group_finding(inquiry, judgement, cuts, groups)
     found = finding.verdict == "biased"
 
-    columns = (*population.features, *population.protected)
-    profiles = profile_ranks([column.codes[refused] for column in columns], len(refused))
-    order = _strongest_first(inquiry, judgement, profiles)
+    profiles = population.profiles(refused)
+    order = strongest_first(inquiry, refused, judgement, profiles)
     rows = population.rows[refused[order]]
     people = pd.DataFrame(
         {
@@ -61,7 +58,7 @@ def audit_group(
     unlike = accused[np.sort(np.unique(profiles[accused], return_index=True)[1])]
     strongest = [
         StrongCase(
-            subject=inquiry.ids.of(population.rows[[person]])[0],
+            subject=inquiry.ids.of_row(int(population.rows[person])),
             strength=float(strength),
             traits={column.name: column.label(person) for column in population.features},
             command=opener(inquiry, int(population.rows[person])),
@@ -86,13 +83,6 @@ def audit_group(
         strongest=tuple(strongest),
     )
     return GroupAudit(result, people, _notes(inquiry))
-
-
-def _strongest_first(inquiry: Inquiry, judgement: Judgement, profiles: Ints) -> Ints:
-    id, rows = inquiry.settings.id, inquiry.population.rows[inquiry.refused]
-    by_id = [inquiry.table[id].codes[rows]] if id else []
-    blind = judgement.verdict == "inconclusive"
-    return np.lexsort((*by_id, profiles, -judgement.margin, blind, -judgement.strength))
 
 
 def _notes(inquiry: Inquiry) -> tuple[str, ...]:

@@ -34,8 +34,8 @@ class Hotspot:
 def hotspots(population: Population, cuts: Sequence[Cuts], flagged: Mask) -> tuple[Hotspot, ...]:
     """Each rule best tells the flagged from the other refused people that earlier rules left."""
     in_group, favourable = population.in_group, population.favourable
-    left = in_group & ~favourable
-    sides = (flagged, left.copy(), in_group, ~in_group, ~in_group & favourable)
+    left = population.has_case
+    sides = (flagged, population.has_case, in_group, ~in_group, ~in_group & favourable)
     fewest = max(_FEWEST_FLAGGED, _LEAST_SHARE_OF_FLAGGED * flagged.sum())
     found: list[Region] = []
     while len(found) < _MOST_RULES and (region := _best_rule(cuts, left, flagged, fewest)):

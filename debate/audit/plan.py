@@ -62,7 +62,7 @@ def name_of_group(question: Settings) -> str:
 
 
 def _has_others(table: Table, question: Settings, reference: Mask) -> bool:
-    placed = np.logical_and.reduce([table[name].known for name in question.protected])
+    placed = table.known(*question.protected)
     return bool((reference & placed & ~all_hold(question.group, table)).any())
 
 
@@ -72,7 +72,7 @@ def _intersections(
     """Those that are large enough, and how many are not."""
     columns = [table[condition.column] for condition in group if not condition.values]
     usable = all_hold(tuple(condition for condition in group if condition.values), table)
-    rows = np.flatnonzero(np.logical_and.reduce([usable, *(c.known for c in (*columns, table[decision]))]))
+    rows = np.flatnonzero(usable & table.known(*(column.name for column in columns), decision))
     cells = profile_ranks([column.codes[rows] for column in columns], len(rows))
     _, firsts, sizes = np.unique(cells, return_index=True, return_counts=True)
     large = rows[firsts[sizes >= min_size]].tolist()

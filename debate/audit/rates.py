@@ -66,10 +66,7 @@ def rate_table(
         )
         for name, rows in members.items()
     ]
-    placed = decided.copy()
-    for column in columns:
-        placed &= table[column].known
-    return RateTable(columns, best, int((decided & ~placed).sum()), tuple(rates))
+    return RateTable(columns, best, int((decided & ~table.known(*columns)).sum()), tuple(rates))
 
 
 def wilson_interval(share: float, count: int) -> tuple[float, float]:

@@ -36,7 +36,7 @@ class Region:
 
 def cuts_of(column: Column) -> Cuts:
     """Bin 0 holds the unknown values, which meet no condition but that of being unknown."""
-    counts = np.bincount(column.codes[column.known], minlength=len(column.labels))
+    counts = column.counts()
     bin_of, offered = (_cut_offs if column.ordered else _categories)(column.labels, counts)
     if not column.known.all():
         offered["unknown"] = np.array([0])

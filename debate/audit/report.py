@@ -3,14 +3,12 @@
 import json
 from dataclasses import asdict
 from os import PathLike
-from pathlib import Path
 
 import pandas as pd
 
 from debate.audit.results import Results
-from debate.errors import InputError, quoted
 from debate.evidence.facts import Verdict
-from debate.files import write_text
+from debate.files import save_by_extension
 from debate.phrasing import printable
 from debate.spreadsheet import as_csv
 
@@ -81,12 +79,7 @@ class Audit:
     def save(self, path: str | PathLike[str]) -> None:
         """The extension picks the format."""
         forms = {".txt": self.to_text, ".json": self.to_json, ".csv": self.to_csv, ".html": self.to_html}
-        form = forms.get(Path(path).suffix.lower())
-        if form is None:
-            raise InputError(
-                f"Cannot tell the format of {quoted(path)}. End it in .txt, .json, .csv or .html."
-            )
-        write_text(Path(path).expanduser(), form())
+        save_by_extension(path, forms)
 
     def _repr_html_(self) -> str:
         from debate.audit.html import in_frame

@@ -69,7 +69,7 @@ def audit_table(
         finding=overall_finding([each.result.finding for each in audits]),
         favourable=str(settings.favourable),
         truth=str(settings.truth) if settings.truth else None,
-        reference=_reference(settings),
+        reference=settings.reference_name or None,
         rules=settings.rules.name,
         semantics=settings.rules.semantics,
         rows=len(table),
@@ -83,20 +83,15 @@ def audit_table(
     return Audit(results, pd.concat([each for each in people if len(each)] or people[:1], ignore_index=True))
 
 
-def _reference(settings: Settings) -> str | None:
-    return " and ".join(map(str, settings.reference)) or None
-
-
 def _rates(table: Table, settings: Settings, family: Sequence[Settings], min_size: int) -> RateTable:
     """A group that was named with its values is set beside the people that it is compared with."""
     members = {name_of_group(each): all_hold(each.group, table) for each in family}
     columns = family[0].protected
     if all(condition.values for condition in settings.group):
         others = all_hold(settings.reference, table) & ~members[name_of_group(family[0])]
-        for name in (*columns, settings.favourable.column):
-            others &= table[name].known
+        others &= table.known(*columns, settings.favourable.column)
         if others.any():
-            members[_reference(settings) or "everyone else"] = others
+            members[settings.reference_name or "everyone else"] = others
     return rate_table(table, settings, columns, members, min_size)
 
 

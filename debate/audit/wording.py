@@ -7,7 +7,7 @@ from debate.audit.hotspots import Hotspot
 from debate.audit.rates import Rate, RateTable
 from debate.audit.results import Change, Comparison, GroupResult, Results, StrongCase
 from debate.evidence.facts import Verdict
-from debate.phrasing import counted, listed, percent, points
+from debate.phrasing import counted, listed, people, percent, points
 
 CAVEAT = "Findings are statistical evidence, not proof of cause. Bias not shown is not fairness shown."
 NO_RULE = "No short rule sets the flagged people apart from the rest of the refused."
@@ -115,7 +115,7 @@ def rates_grid(table: RateTable, results: Results) -> Grid:
         for rate in table.rates
     ]
     best = f"Best treated: {table.best_treated}. " if any(rate.favourable for rate in table.rates) else ""
-    unknown = f"Unknown {listed(table.columns, 'or')}: {counted(table.unknown_group, 'person', 'people')}."
+    unknown = f"Unknown {listed(table.columns, 'or')}: {people(table.unknown_group)}."
     return Grid(head, rows, 1, best + unknown)
 
 

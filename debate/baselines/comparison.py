@@ -81,7 +81,7 @@ def compare_subject(method: Method, inquiry: Inquiry, row: int) -> Comparison:
     person = inquiry.population.person_at(row)
     if person is None:
         raise InputError(
-            f"Subject {quoted(inquiry.ids.of(np.array([row]))[0])} cannot be compared: their decision or "
+            f"Subject {quoted(inquiry.ids.of_row(row))} cannot be compared: their decision or "
             "group is unknown, or they are in neither the group nor the reference. Choose another subject."
         )
     (found,) = _assess(method, inquiry, np.array([person]), silent)

@@ -52,8 +52,7 @@ def irb_reasons(inquiry: Inquiry, people: Ints, k: int = DEFAULT_K, progress: Pr
         # Ties can make more than k neighbours and a small table fewer, so weights are shares of those found.
         strengths[places] = _settled(differs[:, opposed], counts[opposed] / max(counts.sum(), 1))
         tallies[places] = crowd.tally(counts)
-    has_case = population.in_group[people] & ~population.favourable[people]
-    return Reasons(pairs, strengths.round(2), tallies, has_case)
+    return Reasons(pairs, strengths.round(2), tallies, population.has_case[people])
 
 
 def neighbours_pairs(inquiry: Inquiry, person: int, k: int) -> list[str]:

@@ -64,4 +64,4 @@ def situations(
         distances, counts = crowd.space.distances(subject), crowd.counts_without(subject)
         group, others = (nearest(distances, counts * side, k) for side in (crowd.in_group, ~crowd.in_group))
         tallies[places] = crowd.tally(group + others)
-    return Situations(tallies, population.in_group[people] & ~population.favourable[people], threshold)
+    return Situations(tallies, population.has_case[people], threshold)

@@ -10,6 +10,7 @@ from debate.chat.casting import cast
 from debate.chat.commands import COMMANDS, Command, help_lines
 from debate.chat.details import Details
 from debate.chat.inquiring import WHY_LEVELS, Inquirer
+from debate.chat.intents import ENDINGS
 from debate.chat.interpreter import Interpreter
 from debate.chat.mentions import mentioned, vocabulary_of
 from debate.chat.playing import Mover
@@ -134,7 +135,7 @@ class Conversation:
             return self._pass(again=out_of_moves)
         if intent == "concede" and self._bout.human is not None:
             self._bout.play(Move("concede"))
-        if intent in ("concede", "quit"):
+        if intent in ENDINGS:
             self._close()
         else:
             self._actions()[intent](mentioned(command, self.vocabulary))

@@ -13,7 +13,7 @@ from debate.evidence.population import all_hold
 from debate.evidence.rules import Question
 from debate.evidence.verdict import judge
 from debate.neighbourhoods.selection import Selection
-from debate.protocol.moves import REFEREE
+from debate.protocol.moves import REFEREE, WITNESS
 from debate.scenario.stage import Stage
 from debate.voice.narrator import Narrator
 from debate.voice.scene import explored_ruling, objections_in, seen, subject_name, verdict_variables
@@ -162,7 +162,7 @@ class Inquirer:
         if not testimony:
             raise InputError("There is no model to question: the decisions come from a column of the table.")
         for statement in testimony:
-            self._bout.aside("witness", statement, private=True)
+            self._bout.aside(WITNESS, statement, private=True)
 
     def _say(
         self,

@@ -30,3 +30,4 @@ INTENTS: dict[str, str] = COMMON | {
     "answer": "answer the objection",
     "witness": "question the model itself",
 }
+ENDINGS = ("concede", "quit")

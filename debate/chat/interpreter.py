@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from debate import limits
 from debate.chat.commands import Command, parse_command, usage
 from debate.chat.details import details
-from debate.chat.intents import INTENTS
+from debate.chat.intents import ENDINGS, INTENTS
 from debate.chat.understanding import understand
 from debate.chat.vocabulary import Vocabulary
 from debate.llm.server import Server
 
-_FINAL = ("concede", "quit")
 _YES = ("y", "yes", "yeah", "yep", "yup", "sure", "ok", "okay", "yes please")
 _NO = ("n", "no", "nope", "nah", "none", "cancel")
 
@@ -65,7 +64,7 @@ class Interpreter:
         return Reading(None, ("I am not sure what you mean. Type a number, or put it another way:", *options))
 
     def _understood(self, command: Command) -> Reading:
-        if command.intent in _FINAL:
+        if command.intent in ENDINGS:
             self._to_confirm = replace(command, text="")
             return Reading(None, (f"Do you want to {INTENTS[command.intent]}? (yes/no)",))
         return Reading(command, (f"Understood: {INTENTS[command.intent]}.",))

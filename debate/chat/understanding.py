@@ -9,7 +9,7 @@ from debate import limits
 from debate.chat.classifier import Classifier
 from debate.chat.corpus import OFF_TOPIC, examples, ordinary_words
 from debate.chat.features import features
-from debate.chat.intents import COMMON
+from debate.chat.intents import COMMON, ENDINGS
 from debate.chat.patterns import is_named, matched_intent, ruled_out
 from debate.chat.tokens import Token, plain
 from debate.chat.vocabulary import Vocabulary
@@ -19,7 +19,6 @@ from debate.chat.wording import Clause, Term, clauses
 _NEEDED = (0.28, 0.14)
 _NEEDED_TO_END = (0.45, 0.25)
 _NEEDED_TO_END_UNNAMED = (0.7, 0.4)
-_ENDINGS = ("concede", "quit")
 # The common intents win a close call against the rest.
 _HEAD_START = 0.1
 # The most that words foreign to every intent add to the score for being off topic.
@@ -78,7 +77,7 @@ class Reader:
         ranked = sorted(scores, key=lambda label: -scores[label])
         best, second = ranked[:2]
         score, lead = _NEEDED
-        if best in _ENDINGS:
+        if best in ENDINGS:
             score, lead = _NEEDED_TO_END if is_named(best, sentence) else _NEEDED_TO_END_UNNAMED
         sure = best != OFF_TOPIC and scores[best] >= max(score, scores[second] + lead)
         ranked.remove(OFF_TOPIC)

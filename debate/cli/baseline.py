@@ -53,8 +53,7 @@ def baseline(
     with progress_bar() as progress:
         stage = source.stage(scenario, progress)
         if everyone or scenario.subject is None:
-            groups = [group for group in stage.groups() if group != stage.settings.reference]
-            inquiries = [stage.inquiry(group) for group in groups or stage.groups()]
+            inquiries = [stage.inquiry(group) for group in stage.groups()]
             comparison = compare_everyone(chosen, inquiries, progress)
         else:
             hearing = stage.hearing(scenario.subject)

@@ -37,7 +37,7 @@ def calibrate(
     out = Output.chosen(format, output, ("text", "json"), inputs=(source.source, scenario.data))
     with progress_bar() as progress:
         stage = source.stage(scenario, progress)
-        groups = [group for group in stage.groups() if group != stage.settings.reference] or stage.groups()
+        groups = stage.groups()
         if len(groups) > 1:
             example = " ".join(f"--group {quoted(condition)}" for condition in groups[0])
             raise InputError(f"Calibration is for one group at a time. Name its value, as in {example}.")

@@ -34,7 +34,7 @@ def investigate(
     corrector: Corrector, inquiry: Inquiry, subject: int, *, picked: bool, progress: Progress = silent
 ) -> Findings:
     """`subject` is a row of the table."""
-    person = corrector.person(subject, inquiry.ids.of(np.array([subject]))[0])
+    person = corrector.person(subject, inquiry.ids.of_row(subject))
     population, epsilon = inquiry.population, corrector.section.epsilon
     blind, jaccard = _blind_profiles(corrector, inquiry)
     rows, in_group = population.rows, population.in_group

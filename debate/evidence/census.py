@@ -12,7 +12,7 @@ from debate.evidence.case import TALLY_FIELDS, Case, build_case
 from debate.evidence.dossier import tally_of
 from debate.evidence.hearing import Hearing, docket_ids
 from debate.evidence.inquiry import Inquiry
-from debate.evidence.verdict import judge
+from debate.evidence.verdict import Judgement, judge
 from debate.neighbourhoods.cluster import cluster_at
 from debate.neighbourhoods.counting import TASK, Workers, count_balls
 from debate.neighbourhoods.profiles import Profiles, merge_profiles, profile_ranks
@@ -145,10 +145,13 @@ def strongest_case(inquiry: Inquiry, progress: Progress = silent) -> tuple[float
     population = inquiry.population
     people = inquiry.refused if len(inquiry.refused) else np.flatnonzero(population.in_group)
     judgement = judge(census(inquiry, people, progress))
-    keys = [column.codes[people] for column in (*population.features, *population.protected)]
-    if inquiry.settings.id:
-        keys.append(inquiry.table[inquiry.settings.id].codes[population.rows[people]])
-    ties = profile_ranks(keys, len(people))
-    blind = judgement.verdict == "inconclusive"
-    best = np.lexsort((ties, -judgement.margin, blind, -judgement.strength))[0]
+    best = strongest_first(inquiry, people, judgement, population.profiles(people))[0]
     return float(judgement.strength[best]), int(population.rows[people[best]])
+
+
+def strongest_first(inquiry: Inquiry, people: Ints, judgement: Judgement, profiles: Ints) -> Ints:
+    """Places in `people`. Ties go by profile and then by id, so that the file's order plays no part."""
+    id, rows = inquiry.settings.id, inquiry.population.rows[people]
+    by_id = [inquiry.table[id].codes[rows]] if id else []
+    blind = judgement.verdict == "inconclusive"
+    return np.lexsort((*by_id, profiles, -judgement.margin, blind, -judgement.strength))

@@ -99,6 +99,6 @@ def _model_input(column: Column) -> Floats:
     """Ranks stand in for numbers: trees split them alike, and an infinity or a date has a rank too."""
     by_code = np.arange(len(column.labels), dtype=float)
     if not column.ordered and len(column.labels) > _MOST_CATEGORIES:
-        commonest = np.argsort(-np.bincount(column.codes[column.known]), kind="stable")
+        commonest = np.argsort(-column.counts(), kind="stable")
         by_code[commonest] = np.minimum(np.arange(len(commonest)), _MOST_CATEGORIES)
     return np.append(by_code, np.nan)[column.codes]

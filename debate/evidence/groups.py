@@ -6,6 +6,7 @@ import numpy as np
 
 from debate import limits
 from debate.errors import InputError, quoted
+from debate.evidence.population import all_hold
 from debate.table.conditions import Condition
 from debate.table.table import Table
 
@@ -31,8 +32,8 @@ def occurring_groups(table: Table, group: Sequence[Condition], decision: str) ->
     open_columns = [table[condition.column] for condition in group if not condition.values]
     if not open_columns:
         return [tuple(group)]
-    known = [column.known for column in (*open_columns, table[decision])]
-    rows = np.flatnonzero(np.logical_and.reduce(known + [each.holds(table) for each in group if each.values]))
+    known = table.known(*(column.name for column in open_columns), decision)
+    rows = np.flatnonzero(known & all_hold(tuple(each for each in group if each.values), table))
     firsts = np.unique([column.codes[rows] for column in open_columns], axis=1, return_index=True)[1]
     names = " and ".join(quoted(column.name) for column in open_columns)
     if not len(firsts):

@@ -155,13 +155,14 @@ class Hearing:
     def _profile(self) -> Profile:
         inquiry, table = self.inquiry, self.inquiry.table
         settings = inquiry.settings
-        obstacle = self._lack_of_standing() or inquiry.obstacle
+        no_standing = self._lack_of_standing()
+        obstacle = no_standing or inquiry.obstacle
         names = [*settings.protected, *(column.name for column in self._population.features)]
         return Profile(
-            id=inquiry.ids.of(np.array([self.row]))[0],
+            id=inquiry.ids.of_row(self.row),
             traits={name: table[name].label(self.row) for name in names},
             decision=table[settings.favourable.column].label(self.row),
-            expected=0 if self._lack_of_standing() else int(inquiry.expected[self.person]),
+            expected=0 if no_standing else int(inquiry.expected[self.person]),
             obstacle=obstacle,
             giveaways=tuple(inquiry.giveaways) if obstacle == "giveaway" else (),
         )

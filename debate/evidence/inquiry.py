@@ -63,8 +63,8 @@ class Inquiry:
 
     @property
     def refused(self) -> Ints:
-        """The people who have a case: members of the group who did not get the favourable decision."""
-        return np.flatnonzero(self.population.in_group & ~self.population.favourable)
+        """The people who have a case."""
+        return np.flatnonzero(self.population.has_case)
 
     @cached_property
     def giveaways(self) -> list[str]:

@@ -33,6 +33,16 @@ class Population:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @property
+    def has_case(self) -> Mask:
+        """Members of the group who did not get the favourable decision."""
+        return self.in_group & ~self.favourable
+
+    def profiles(self, people: Ints) -> Ints:
+        """A number shared by those of these people who agree on every feature and protected column."""
+        columns = (*self.features, *self.protected)
+        return profile_ranks([column.codes[people] for column in columns], len(people))
+
     def person_at(self, row: int) -> int | None:
         person = int(np.searchsorted(self.rows, row))
         return person if person < len(self) and self.rows[person] == row else None
@@ -68,7 +78,7 @@ def all_hold(conditions: tuple[Condition, ...], table: Table) -> Mask:
 def gather_population(table: Table, settings: Settings) -> Population:
     """`settings` must be resolved, with a value for each column of the group."""
     decided = table[settings.favourable.column].known
-    placed = np.logical_and.reduce([table[name].known for name in settings.protected])
+    placed = table.known(*settings.protected)
     in_group = all_hold(settings.group, table)
     compared = in_group | all_hold(settings.reference, table)
     usable = decided & placed & compared
@@ -106,8 +116,9 @@ def _refuse_empty_sides(settings: Settings, in_group: Mask, usable: Mask) -> Non
         hint = "To join values of one column, write COLUMN=A,B." if repeated else "Choose a wider group."
         raise InputError(f"The group is empty: no one with {settings.group_name} {problem}. {hint}")
     if settings.reference and not (usable & ~in_group).any():
-        reference = " and ".join(map(str, settings.reference))
-        raise InputError(f"No one outside the group has {reference}. Choose another --reference.")
+        raise InputError(
+            f"No one outside the group has {settings.reference_name}. Choose another --reference."
+        )
 
 
 def _choose_features(table: Table, settings: Settings, rows: Ints) -> tuple[tuple[Column, ...], list[str]]:

@@ -51,6 +51,11 @@ class Settings(Strict):
     def group_name(self) -> str:
         return " and ".join(map(str, self.group))
 
+    @property
+    def reference_name(self) -> str:
+        """Empty when the group is compared with everyone else."""
+        return " and ".join(map(str, self.reference))
+
     def changed(self, **changes: object) -> "Settings":
         return self.model_copy(update=changes)
 

@@ -42,7 +42,7 @@ def trend(terms: list[tuple[Ints, Floats]], target: Mask, training: Ints) -> Flo
 
 
 def _terms(column: Column) -> Floats:
-    counts = np.bincount(column.codes[column.known], minlength=len(column.labels))
+    counts = column.counts()
     codes = np.arange(len(counts) + 1)
     unknown = [] if column.known.all() else [codes == len(counts)]
     if column.numbers is None or len(counts) <= 2:

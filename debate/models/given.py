@@ -8,7 +8,7 @@ import pandas as pd
 
 from debate.errors import InputError, quoted
 from debate.models.model import Model, own_columns
-from debate.phrasing import counted, listed
+from debate.phrasing import counted, first_few, listed
 from debate.table.conditions import Condition
 from debate.table.numerals import number_from
 from debate.table.table import Table
@@ -76,9 +76,8 @@ def _probability_of_second_class(estimator: Any) -> Callable[[pd.DataFrame], obj
 
 def _in_table(names: Sequence[str], table: Table) -> tuple[str, ...]:
     if missing := [quoted(name) for name in names if name not in table]:
-        more = [f"{len(missing) - _MISSING_LISTED:,} more"] if len(missing) > _MISSING_LISTED else []
         raise InputError(
-            f"The model was fitted on {listed([*missing[:_MISSING_LISTED], *more])}, which the table lacks. "
+            f"The model was fitted on {listed(first_few(missing, _MISSING_LISTED))}, which the table lacks. "
             "Add what is missing or, if the columns were encoded first, give a Pipeline that encodes them."
         )
     return tuple(table.name_of(name) for name in names)

@@ -1,6 +1,5 @@
 """What every kind of model has in common."""
 
-import operator
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +10,9 @@ import pandas as pd
 from debate.errors import InputError
 from debate.phrasing import printable
 from debate.table.columns import Column, Floats, folded, typed_column
-from debate.table.conditions import Condition
+from debate.table.conditions import COMPARISONS, Condition
 from debate.table.table import Table, aligned, column_name, unnamed
 
-_CUT_OFFS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _CAUSE_LENGTH = 300
 
 
@@ -60,9 +58,9 @@ def typed_decisions(decisions: "pd.Series[Any]", favourable: Condition) -> Colum
 
 def favour(decisions: "pd.Series[Any]", favourable: Condition) -> Floats:
     """1 for a favourable decision, 0 for another and NaN for none. `favourable` must be resolved."""
-    if favourable.operator in _CUT_OFFS:
+    if favourable.operator in COMPARISONS:
         scores = pd.to_numeric(decisions, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
-        passes = _CUT_OFFS[favourable.operator](scores, float(favourable.values[0]))
+        passes = COMPARISONS[favourable.operator](scores, float(favourable.values[0]))
         return np.where(np.isnan(scores), np.nan, passes)
     column = typed_decisions(decisions, favourable)
     named = [code for code in map(column.find, favourable.values) if code is not None]

@@ -53,7 +53,7 @@ def build_space(
 
 
 def _mid_ranks(column: Column) -> Floats:
-    counts = np.bincount(column.codes[column.known], minlength=len(column.labels))
+    counts = column.counts()
     return np.asarray(np.cumsum(counts) - (counts - 1) / 2)
 
 

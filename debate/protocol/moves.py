@@ -14,6 +14,7 @@ MoveKind: TypeAlias = Literal[
 ]
 
 REFEREE = "referee"
+WITNESS = "witness"
 SIDES: tuple[Side, ...] = ("proponent", "opponent")
 OTHER_SIDE: dict[Side, Side] = {"proponent": "opponent", "opponent": "proponent"}
 CONCLUSION: dict[Side, str] = {"proponent": "disadv", "opponent": "adv"}

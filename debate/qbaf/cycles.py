@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from debate.errors import InputError, quoted
-from debate.phrasing import listed
+from debate.phrasing import first_few, listed
 from debate.qbaf.semantics import Semantics
 
 _TOLERANCE = 1e-10
@@ -56,9 +56,8 @@ def settle(
                 damping /= 2
             start, travelled = strengths, 0.0
     restless = [quoted(name) for name, left in zip(names, distance, strict=True) if left > _TOLERANCE]
-    if len(restless) > _NAMED:
-        restless[_NAMED:] = [f"{len(restless) - _NAMED:,} more"]
     raise NoConvergence(
         f"The strengths did not converge under {semantics.name}: after {rounds:,} damped rounds, "
-        f"{listed(restless)} had not settled (off by up to {distance.max():.2g}). Try another semantics."
+        f"{listed(first_few(restless, _NAMED))} had not settled (off by up to {distance.max():.2g}). "
+        "Try another semantics."
     )

@@ -23,11 +23,11 @@ from debate.models.model import Model
 from debate.models.what_if import decisions_if
 from debate.phrasing import printable
 from debate.progress import Progress, silent
-from debate.protocol.moves import Step
+from debate.protocol.moves import WITNESS, Step
 from debate.protocol.referee import close, play_out
 from debate.protocol.state import State
 from debate.scenario.file import Scenario
-from debate.scenario.witness import WITNESS, group_changed
+from debate.scenario.witness import group_changed
 from debate.strategies.agents import Player, load_agent, seat_players, strategies_of
 from debate.strategies.scripted import Scripted
 from debate.table.conditions import Condition
@@ -89,7 +89,9 @@ class Stage:
         return self._inquiries[group]
 
     def groups(self) -> list[tuple[Condition, ...]]:
-        return occurring_groups(self.table, self.settings.group, self.settings.favourable.column)
+        """Every group that occurs but the reference, unless that is the only one."""
+        every = occurring_groups(self.table, self.settings.group, self.settings.favourable.column)
+        return [group for group in every if group != self.settings.reference] or every
 
     def hearing(self, subject: object | None) -> Hearing:
         """With no subject, the strongest case."""
@@ -102,9 +104,7 @@ class Stage:
         return Hearing(self.inquiry(own_group(self.table, self.settings.group, row)), row)
 
     def _strongest_row(self) -> int:
-        reference = self.settings.reference
-        groups = [group for group in self.groups() if group != reference] or self.groups()
-        inquiries = [self.inquiry(group) for group in groups]
+        inquiries = [self.inquiry(group) for group in self.groups()]
         with_a_case = [inquiry for inquiry in inquiries if len(inquiry.refused)] or inquiries
         cases = [strongest_case(inquiry, self.progress) for inquiry in with_a_case]
         return max(cases, key=lambda case: case[0])[1]

@@ -10,7 +10,6 @@ from debate.phrasing import counted, listed
 from debate.voice.scene import subject_name
 from debate.voice.words import Words
 
-WITNESS = "witness"
 _MOST_GROUPS = 5
 
 

@@ -11,7 +11,7 @@ from pydantic import Field, PlainValidator
 from debate import bundled, limits
 from debate.errors import InputError, quoted, unknown
 from debate.neighbourhoods.selection import Selections
-from debate.protocol.moves import REFEREE, SIDES, Role, Seat
+from debate.protocol.moves import REFEREE, SIDES, WITNESS, Role, Seat
 from debate.protocol.referee import Strategy
 from debate.schema import Strict, read_toml, validated
 from debate.strategies.builtin import CherryPicker, LookAhead, SeededRandom, Strongest, Thorough
@@ -24,7 +24,7 @@ STRATEGIES: dict[str, Strategy] = {
     "random": SeededRandom(),
     "cherry-picker": CherryPicker(),
 }
-_RESERVED_NAMES = (REFEREE, "witness")
+_RESERVED_NAMES = (REFEREE, WITNESS)
 
 
 def _known_strategy(given: object) -> object:

@@ -72,6 +72,10 @@ class Column:
     def ordered(self) -> bool:
         return self.numbers is not None
 
+    def counts(self) -> Ints:
+        """For each label, how many rows have it."""
+        return np.bincount(self.codes[self.known], minlength=len(self.labels))
+
     def label(self, row: int) -> str | None:
         code = int(self.codes[row])
         return None if code == MISSING else self.labels[code]

@@ -18,7 +18,7 @@ from debate.table.columns import Column, Mask
 from debate.table.dates import date_labels
 from debate.table.table import Table, column_name
 
-_COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _ALIASES = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _OPERATOR = re.compile(r"<=|>=|!=|==|[=<>≤≥≠]")
 # As in CSV, a quote within quotes is doubled.
@@ -58,7 +58,7 @@ class Condition(Strict):
         column = table[self.column]
         if not self.values:
             return Condition(column=column.name)
-        if self.operator in _COMPARISONS:
+        if self.operator in COMPARISONS:
             return Condition(column=column.name, operator=self.operator, values=(self._cut_off(column),))
         labels = tuple(column.labels[code] for code in self._codes(column))
         # Quotes keep `a` and `b` from being read back as a value `a,b` that the column also has.
@@ -70,9 +70,9 @@ class Condition(Strict):
         """Which rows meet the condition. A row whose value is unknown never does."""
         condition = self.resolved(table)
         column = table[condition.column]
-        if condition.operator in _COMPARISONS and condition.values:
+        if condition.operator in COMPARISONS and condition.values:
             cut_off = column.number_of(condition.values[0])
-            return np.asarray(_COMPARISONS[condition.operator](column.values(), cut_off))
+            return np.asarray(COMPARISONS[condition.operator](column.values(), cut_off))
         among = np.isin(column.codes, [column.code_of(value) for value in condition.values])
         return among if condition.operator == "=" else column.known & ~among
 

@@ -139,6 +139,9 @@ class Ids:
             self._texts[place] or f"row {row + 1}" for row, place in zip(rows.tolist(), places, strict=True)
         ]
 
+    def of_row(self, row: int) -> str:
+        return self.of(np.array([row]))[0]
+
     def row(self, given: str) -> int:
         """The position, from 0, of the one person with this id. `row 12` names a row whatever its id."""
         wanted = without_point_zero(tidied(cell_text(given)))

@@ -12,7 +12,7 @@ import pandas as pd
 from debate import limits
 from debate.errors import InputError, quoted, unknown
 from debate.phrasing import counted, listed
-from debate.table.cells import Ints, Origin, as_list, cell_text, distinct_texts, folded, tidied
+from debate.table.cells import Ints, Mask, Origin, as_list, cell_text, distinct_texts, folded, tidied
 from debate.table.columns import BLANKS, MARKERS, Column, typed_column, value_key
 from debate.table.dates import date_labels
 
@@ -73,6 +73,10 @@ class Table:
             keep = self._keep.get(folded(name), ())
             self._typed[name] = typed_column(name, self._cells(name), keep, self.origin)
         return self._typed[name]
+
+    def known(self, *names: str) -> Mask:
+        """The rows that have a value in every one of these columns."""
+        return np.asarray(np.logical_and.reduce([self[name].known for name in names]))
 
     def texts(self, given: str) -> tuple[Ints, list[str]]:
         """A column as it is spelled, untyped: each row's place in a list of texts."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from debate.evidence.case import PREMISE, argument_id
 from debate.evidence.facts import Neighbourhood
 from debate.evidence.verdict import judge
-from debate.phrasing import listed, points, score
-from debate.transcript.labels import LABELS, claim, comparison, full_name, people, short_name
+from debate.phrasing import listed, people, points, score
+from debate.transcript.labels import LABELS, claim, comparison, full_name, short_name
 from debate.transcript.record import Record
 from debate.voice.scene import subject_name
 

@@ -23,7 +23,7 @@ def case_lines(dossier: Dossier, words: Words, *, picked: bool) -> list[str]:
     if profile.id is not None:
         lines.append(f"{'Case' if settings.id else 'Row'} {profile.id}: {', '.join(traits)}.")
     decision = f"Decision: {words.value(settings.favourable.column, profile.decision)}. " if lines else ""
-    reference = " and ".join(map(str, settings.reference))
+    reference = settings.reference_name
     lines.append(
         f"{decision}Favourable: {settings.favourable}. Group: {settings.group_name}"
         f"{f', compared with {reference}' if reference else ''}. Rules: {settings.rules.name}."

@@ -1,7 +1,7 @@
 """Plain names for arguments and neighbourhoods, and what each argument says."""
 
 from debate.evidence.facts import CERTAIN, Neighbourhood, Tally
-from debate.phrasing import counted, listed, percent, points
+from debate.phrasing import counted, listed, people, percent, points
 from debate.transcript.record import Record, ScoredArgument
 from debate.voice.scene import Seen, seen, subject_name
 from debate.voice.words import Words
@@ -19,10 +19,6 @@ LABELS = {
     "chance": "Chance",
     "anyway": "Refused anyway",
 }
-
-
-def people(count: int) -> str:
-    return counted(count, "person", "people")
 
 
 def short_name(found: Neighbourhood) -> str:

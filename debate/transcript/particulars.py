@@ -17,7 +17,7 @@ def settings_rows(record: Record) -> dict[str, str]:
     rows = {
         "Favourable decision": str(settings.favourable),
         "Group": settings.group_name,
-        "Compared with": " and ".join(map(str, settings.reference)) or "everyone else",
+        "Compared with": settings.reference_name or "everyone else",
         "Similarity measured on": ", ".join(settings.features or ()) or "nothing",
         "Weights": ", ".join(f"{name} × {weight}" for name, weight in settings.weights.items()),
         "Bins": "; ".join(

@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
+from debate.grid import aligned
 from debate.phrasing import printable, score
 from debate.protocol.moves import REFEREE, Seat, Step
 from debate.transcript.findings import removal_line
@@ -61,17 +62,13 @@ class TextLayout:
         return lines + self._table(step.table, indent)
 
     def _table(self, rows: Sequence[Sequence[str]], indent: int) -> list[str]:
-        cells = [[printable(cell) for cell in row] for row in rows]
-        widths = [max(map(cell_len, column)) for column in zip(*cells, strict=False)]
-        indent = min(indent, max(0, self.width - sum(widths) - 2 * len(widths)))
-        lines = [
-            " " * indent
-            + "  ".join(
-                cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=False)
-            )
-            for row in cells
+        columns = min(map(len, rows), default=0)  # A stored table may have been edited into a ragged one.
+        lines = aligned([row[:columns] for row in rows])
+        indent = min(indent, max(0, self.width - max(map(cell_len, lines), default=0) - 2))
+        return [
+            self._styled((" " * indent + line).rstrip(), "" if place else "bold")
+            for place, line in enumerate(lines)
         ]
-        return [self._styled(line.rstrip(), "" if place else "bold") for place, line in enumerate(lines)]
 
     def _score(self, step: Step, before: float | None) -> str:
         if not step.adds and not step.removes:

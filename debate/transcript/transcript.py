@@ -1,14 +1,15 @@
 """What a debate gives back."""
 
 import logging
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from debate.errors import InputError, quoted
+from debate.errors import quoted
 from debate.evidence.facts import Verdict
-from debate.files import write_text
-from debate.phrasing import listed, score
+from debate.files import save_by_extension
+from debate.phrasing import score
 from debate.transcript import findings, redaction
 from debate.transcript.checking import check
 from debate.transcript.formats import RENDERERS, final_graph
@@ -47,12 +48,7 @@ class Transcript:
 
     def save(self, path: str | PathLike[str]) -> None:
         """The extension picks the format. An interrupted write leaves the old file whole."""
-        file = Path(path).expanduser()
-        if file.suffix.lower() not in _FORMAT_OF:
-            raise InputError(
-                f"Cannot tell the format of {quoted(file)}. End it in {listed(_FORMAT_OF, 'or')}."
-            )
-        write_text(file, self._as(_FORMAT_OF[file.suffix.lower()]))
+        save_by_extension(path, {ending: partial(self._as, name) for ending, name in _FORMAT_OF.items()})
 
     @property
     def subject(self) -> str | None:

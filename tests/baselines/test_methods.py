@@ -6,7 +6,7 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 import pytest
-from cases import lending, stage_of
+from cases import inquiry_of, lending
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -27,11 +27,6 @@ small_tables = st.lists(people, min_size=1, max_size=25).map(
         .reset_index()
     )
 )
-
-
-def inquiry_of(frame, **keys):
-    stage = stage_of(frame, **keys)
-    return stage.inquiry(stage.settings.group)
 
 
 @pytest.fixture(scope="module")

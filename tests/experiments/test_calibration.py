@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from cases import command, lending, stage_of
+from cases import command, inquiry_of, lending
 
 from debate import Study
 from debate.baselines.irb import irb_flags
@@ -16,11 +16,6 @@ from debate.experiments.simulation import MODELS, Model, as_decided, simulate
 
 QUESTION = ["--favourable", "approved=yes", "--group", "sex=female", "--id", "name"]
 BY_NAME = {model.name: model for model in MODELS}
-
-
-def inquiry_of(frame, **keys):
-    stage = stage_of(frame, **keys)
-    return stage.inquiry(stage.settings.group)
 
 
 def simulated(frame, model, seed=0):

@@ -6,7 +6,7 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 import pytest
-from cases import stage_of
+from cases import inquiry_of
 from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression
 
@@ -37,8 +37,7 @@ def people(count, seed=0):
 
 
 def deciding(frame, favourable):
-    stage = stage_of(frame.assign(approved=np.where(favourable, "yes", "no")))
-    return stage.inquiry(stage.settings.group)
+    return inquiry_of(frame.assign(approved=np.where(favourable, "yes", "no")))
 
 
 def by_chance(frame, chances, seed=1):
