@@ -9,18 +9,19 @@ import numpy as np
 import pandas as pd
 from workloads import QUESTION, adult, parser
 
-from debate.audit.finding import group_finding
-from debate.audit.regions import cuts_of
-from debate.evidence import case, expected
-from debate.evidence.census import census
+from debate.analyses.audit.finding import group_finding
+from debate.analyses.audit.regions import cuts_of
+from debate.evidence import case
+from debate.evidence.all_cases import all_cases
+from debate.evidence.estimates import expected
 from debate.evidence.verdict import judge
 from debate.experiments.calibration import calibrate
 from debate.experiments.calibration_report import findings_among, to_text
 from debate.experiments.calibration_results import REAL, Rate
-from debate.experiments.simulation import MODELS, PENALTY, Model, simulate
-from debate.grid import aligned
+from debate.experiments.planting import MODELS, PENALTY, Model, simulate
 from debate.scenario.file import Scenario
-from debate.scenario.stage import Stage
+from debate.scenario.loaded import LoadedScenario
+from debate.support.grid import aligned
 
 COMPAS = {
     "favourable": "score_text=Low",
@@ -49,9 +50,9 @@ FORMULA_MODELS = [
 FORMULA_ROWS, OVERLAP_ROWS = 16_000, 1_500
 
 
-def inquiry_of(frame, question):
-    stage = Stage(Scenario().overridden(question), frame, notify=lambda note: None)
-    return stage.inquiry(stage.settings.group)
+def group_data_of(frame, question):
+    loaded = LoadedScenario(Scenario().overridden(question), frame, notify=lambda note: None)
+    return loaded.group_data(loaded.settings.group)
 
 
 def shown(rate):
@@ -91,19 +92,19 @@ def own_rates_error(group_favourable, group, others_favourable, others):
     return np.sqrt(sum(case._unit_variance(favourable, count) / (count + 2) for favourable, count in sides))
 
 
-def flags_by_formula(inquiry):
+def flags_by_formula(group_data):
     """Who is flagged with both formulas, and with each taken out."""
 
     def flagged(asked, change):
         with change:
-            return judge(census(asked, asked.refused)).biased
+            return judge(all_cases(asked, asked.refused)).biased
 
     return {
-        "As shipped": flagged(inquiry, nullcontext()),
+        "As shipped": flagged(group_data, nullcontext()),
         "No logistic score": flagged(
-            inquiry.variant(), mock.patch.object(expected, "trend", return_value=None)
+            group_data.variant(), mock.patch.object(expected, "trend", return_value=None)
         ),
-        "No lopsided error": flagged(inquiry, mock.patch.object(case, "_standard_error", own_rates_error)),
+        "No lopsided error": flagged(group_data, mock.patch.object(case, "_standard_error", own_rates_error)),
     }
 
 
@@ -112,10 +113,10 @@ def formulas(name, real, tables, seed):
     for place, model in enumerate(FORMULA_MODELS):
         for table in range(tables):
             simulation = simulate(real, model, np.random.default_rng([seed, place, table]))
-            inquiry = simulation.inquiry
-            harmed = simulation.harmed[inquiry.population.rows[inquiry.refused]]
+            group_data = simulation.group_data
+            harmed = simulation.harmed[group_data.population.rows[group_data.refused]]
             asked = {"harmed": harmed, "refused anyway": ~harmed} if model.penalty else {"refused": ~harmed}
-            for formula, flagged in flags_by_formula(inquiry).items():
+            for formula, flagged in flags_by_formula(group_data).items():
                 for who, among in asked.items():
                     rates[f"{model.name}: {who}"][formula].add(flagged[among].sum(), among.sum())
     header = ["Flagged", *next(iter(rates.values()))]
@@ -139,11 +140,14 @@ def far_apart(dice):
 def poor_overlap(tables, seed):
     rates, findings = defaultdict(Rate), 0
     for table in range(tables):
-        inquiry = inquiry_of(far_apart(np.random.default_rng([seed, table])), QUESTION)
-        for formula, flagged in flags_by_formula(inquiry).items():
+        group_data = group_data_of(far_apart(np.random.default_rng([seed, table])), QUESTION)
+        for formula, flagged in flags_by_formula(group_data).items():
             rates[formula].add(flagged.sum(), len(flagged))
-        cuts = [cuts_of(column) for column in inquiry.population.features]
-        findings += group_finding(inquiry, judge(census(inquiry, inquiry.refused)), cuts).verdict == "biased"
+        cuts = [cuts_of(column) for column in group_data.population.features]
+        findings += (
+            group_finding(group_data, judge(all_cases(group_data, group_data.refused)), cuts).verdict
+            == "biased"
+        )
     rows = [["Refused women flagged", "All tables", "Median table", "Worst table", "Tables over 10%"]]
     for formula, rate in rates.items():
         shares = np.divide(*np.transpose(rate.tables))
@@ -169,7 +173,7 @@ def main():
     def sampled(name, most):
         frame, question = sources[name]
         rows = min(len(frame), round(min(len(frame), most) * arguments.scale))
-        return inquiry_of(frame.sample(rows, random_state=0), question)
+        return group_data_of(frame.sample(rows, random_state=0), question)
 
     if arguments.only in (None, "targets"):
         for name in sources:

@@ -11,10 +11,10 @@ from importlib import import_module
 import numpy as np
 from workloads import QUESTION, adult, parser, seconds
 
-from debate.baselines.irb import irb_flags
-from debate.baselines.pairs import Pairs
-from debate.evidence.census import census
-from debate.evidence.inquiry import Inquiry
+from debate.analyses.baselines.irb import irb_flags
+from debate.analyses.baselines.pairs import Pairs
+from debate.evidence.all_cases import all_cases
+from debate.evidence.group_data import GroupData
 from debate.evidence.verdict import judge
 from debate.scenario.file import Scenario
 from debate.table.table import Table
@@ -49,12 +49,12 @@ def straightforward_strengths(rows, decisions, subject, k):
             return strengths
 
 
-def straightforward_flags(inquiry, people, k):
-    pairs = Pairs.of(inquiry)
+def straightforward_flags(group_data, people, k):
+    pairs = Pairs.of(group_data)
     rows = np.ascontiguousarray(pairs.space.levels.T)
     flags = []
     for person in people:
-        exact = straightforward_strengths(rows, inquiry.population.favourable, person, k)
+        exact = straightforward_strengths(rows, group_data.population.favourable, person, k)
         strengths = {pair: round(strength, 2) for pair, strength in exact.items()}
         lowest = min(strengths.values())
         weakest = [column for (column, _), strength in strengths.items() if strength == lowest]
@@ -69,7 +69,7 @@ def main():
 
     def fresh(rules):
         """Nothing but the typed table is carried from one timing to the next."""
-        return Inquiry(table, Scenario().overridden({**QUESTION, "rules": rules, "k": K}).question())
+        return GroupData(table, Scenario().overridden({**QUESTION, "rules": rules, "k": K}).question())
 
     refused = fresh("paper").refused
     people = refused[refused < SAMPLED]
@@ -81,12 +81,12 @@ def main():
     methods = {
         "straightforward IRB": lambda: straightforward_flags(fresh("paper"), people, K),
         "IRB as shipped": lambda: irb_flags(fresh("paper"), people, K),
-        "careful rules": lambda: judge(census(fresh("careful"), people)).verdict,
-        "paper rules, NumPy": lambda: judge(census(fresh("paper"), people)).verdict,
+        "careful rules": lambda: judge(all_cases(fresh("careful"), people)).verdict,
+        "paper rules, NumPy": lambda: judge(all_cases(fresh("paper"), people)).verdict,
     }
     times = {name: seconds(work, repeats=5) for name, work in methods.items()}
     # A job this small is counted with NumPy, unless the compiled counter is loaded already.
-    import_module("debate.neighbourhoods.kernel")
+    import_module("debate.evidence.neighbourhoods.kernel")
     times["paper rules, compiled"] = seconds(methods["paper rules, NumPy"], repeats=5)
     print(f"{len(people):,} refused women among {len(table):,} Adult rows, K = {K}; best of 5")
     for name, taken in times.items():

@@ -7,7 +7,7 @@ from statistics import median
 
 from debate.chat.conversation import Conversation
 from debate.scenario.file import load_scenario
-from debate.scenario.stage import Stage
+from debate.scenario.loaded import LoadedScenario
 
 RUNS = 9
 COMMANDS = {
@@ -53,10 +53,10 @@ def start_up():
 
 
 def replies():
-    """Each run has a new stage, so that no reply is helped by an earlier run's fits."""
+    """Each run loads the scenario again, so that no reply is helped by an earlier run's fits."""
     runs = []
     for _ in range(RUNS):
-        conversation = Conversation(Stage(load_scenario("compas"), notify=print), "opponent")
+        conversation = Conversation(LoadedScenario(load_scenario("compas"), notify=print), "opponent")
         conversation.open()
         runs.append([seconds(conversation.hear, line) for line in LINES + REFITTING])
     for line, taken in zip(LINES + REFITTING, zip(*runs, strict=True), strict=True):

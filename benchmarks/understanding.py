@@ -10,9 +10,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-from debate.chat.corpus import examples
 from debate.chat.intents import COMMON, INTENTS
-from debate.chat.understanding import Understanding, understand
+from debate.chat.language.corpus import examples
+from debate.chat.language.understanding import Understanding, understand
 
 HELD_OUT = Path(__file__).parent / "data" / "chat_held_out.txt"
 

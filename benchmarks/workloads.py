@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from debate.evidence.inquiry import Inquiry
+from debate.evidence.group_data import GroupData
 from debate.scenario.file import Scenario
-from debate.scenario.stage import Stage
+from debate.scenario.loaded import LoadedScenario
 
 ADULT_COLUMNS = [
     "age", "workclass", "fnlwgt", "education", "education_num", "marital_status", "occupation",
@@ -66,12 +66,12 @@ def continuous(rows, features=30):
     return frame
 
 
-def prepared(frame) -> Inquiry:
+def prepared(frame) -> GroupData:
     """The table encoded and the model fitted, so that only the counts are left to do."""
-    stage = Stage(Scenario().overridden(QUESTION), frame, notify=lambda note: None)
-    inquiry = stage.inquiry(stage.settings.group)
-    _ = inquiry.space, inquiry.marks, inquiry.obstacle
-    return inquiry
+    loaded = LoadedScenario(Scenario().overridden(QUESTION), frame, notify=lambda note: None)
+    group_data = loaded.group_data(loaded.settings.group)
+    _ = group_data.space, group_data.marks, group_data.obstacle
+    return group_data
 
 
 def seconds(work, repeats=1):

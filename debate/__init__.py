@@ -3,20 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from debate.errors import InputError
+from debate.support.errors import InputError
 
 if TYPE_CHECKING:
-    from debate.audit.report import Audit
-    from debate.correction.distance import correction_distance
-    from debate.neighbourhoods.selection import Selection
-    from debate.protocol.legality import IllegalMove
-    from debate.protocol.moves import Move
-    from debate.protocol.referee import Strategy
-    from debate.protocol.state import State
+    from debate.analyses.audit.report import Audit
+    from debate.analyses.correction.distance import correction_distance
+    from debate.evidence.neighbourhoods.selection import Selection
+    from debate.game.legality import IllegalMove
+    from debate.game.match import Strategy
+    from debate.game.moves import Move
+    from debate.game.state import State
+    from debate.game.strategies.agents import Agent
     from debate.qbaf.graph import QBAF
-    from debate.strategies.agents import Agent
+    from debate.report.transcript.transcript import Transcript
     from debate.study import Study
-    from debate.transcript.transcript import Transcript
 
 __all__ = [
     "QBAF",
@@ -35,17 +35,17 @@ __all__ = [
 
 # Loaded on first use, so that `debate --help` does not wait for pandas.
 _HOMES = {
-    "Agent": "strategies.agents",
-    "Audit": "audit.report",
-    "IllegalMove": "protocol.legality",
-    "Move": "protocol.moves",
+    "Agent": "game.strategies.agents",
+    "Audit": "analyses.audit.report",
+    "IllegalMove": "game.legality",
+    "Move": "game.moves",
     "QBAF": "qbaf.graph",
-    "Selection": "neighbourhoods.selection",
-    "State": "protocol.state",
-    "Strategy": "protocol.referee",
+    "Selection": "evidence.neighbourhoods.selection",
+    "State": "game.state",
+    "Strategy": "game.match",
     "Study": "study",
-    "Transcript": "transcript.transcript",
-    "correction_distance": "correction.distance",
+    "Transcript": "report.transcript.transcript",
+    "correction_distance": "analyses.correction.distance",
 }
 
 

@@ -10,20 +10,20 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
-from debate.audit.commands import debate_call
-from debate.audit.report import Audit
-from debate.audit.run import MIN_SIZE, audit_table
-from debate.correction.report import Correction
-from debate.errors import InputError
+from debate.analyses.audit.commands import debate_call
+from debate.analyses.audit.report import Audit
+from debate.analyses.audit.run import MIN_SIZE, audit_table
+from debate.analyses.correction.report import Correction
+from debate.game.strategies.agents import AgentLike
 from debate.llm.server import Server
 from debate.models.given import is_model
+from debate.report.transcript.transcript import Transcript
 from debate.scenario.file import Scenario, load_scenario
-from debate.scenario.stage import Stage
-from debate.schema import validated
-from debate.strategies.agents import AgentLike
+from debate.scenario.loaded import LoadedScenario
+from debate.support.errors import InputError
+from debate.support.schema import validated
 from debate.table.reading import read_frame, with_options
 from debate.table.table import Table
-from debate.transcript.transcript import Transcript
 
 ConditionLike: TypeAlias = str | Mapping[Any, Any] | Sequence[str | Mapping[Any, Any]]
 
@@ -81,7 +81,7 @@ class Study:
             favourable = {_unused_name(Table(frame)): favourable}
         # The keys are given again, so that they outlast what a new `favourable` clears.
         scenario = scenario.overridden({"favourable": favourable, **scenario_keys})
-        self._stage = Stage(
+        self._loaded = LoadedScenario(
             scenario, frame, notify=_log.warning, model=model, decisions=decisions, llm=_server(llm, scenario)
         )
 
@@ -99,7 +99,7 @@ class Study:
         `subject` is an id or, without an id column, a row number from 1. Left out, it is the
         scenario's subject, or else the strongest case.
         """
-        scenario = self._stage.scenario.overridden(
+        scenario = self._loaded.scenario.overridden(
             {
                 "subject": None if subject is None else str(subject),
                 "agents": agents,
@@ -108,7 +108,7 @@ class Study:
                 "seed": seed,
             }
         )
-        return Transcript(self._stage.debate(scenario))
+        return Transcript(self._loaded.debate(scenario))
 
     def audit(
         self, *, against: str | None = None, min_size: int = MIN_SIZE, scheduler: str | None = None
@@ -121,7 +121,7 @@ class Study:
         >>> Study("planted-bias").audit().finding
         'biased'
         """
-        table, settings = self._stage.table, self._stage.settings
+        table, settings = self._loaded.table, self._loaded.settings
         opener = partial(debate_call, settings)
         found = audit_table(table, settings, opener, against=against, min_size=min_size, scheduler=scheduler)
         for note in found.notes:
@@ -147,7 +147,7 @@ class Study:
         >>> Study("loan").correction().individual_unfairness
         'unfair'
         """
-        scenario = self._stage.scenario
+        scenario = self._loaded.scenario
         section = scenario.correction.overridden(
             {
                 "known": known,
@@ -158,7 +158,7 @@ class Study:
                 "sample": sample,
             }
         )
-        return self._stage.correction(scenario.subject if subject is None else subject, section)
+        return self._loaded.correction(scenario.subject if subject is None else subject, section)
 
 
 def _is_bare(favourable: object) -> bool:

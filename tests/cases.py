@@ -12,7 +12,7 @@ import pandas as pd
 
 from debate.cli import main
 from debate.scenario.file import Scenario, load_scenario
-from debate.scenario.stage import Stage
+from debate.scenario.loaded import LoadedScenario
 
 LENDING = {"favourable": "approved=yes", "group": "sex=female", "id": "name"}
 
@@ -36,18 +36,18 @@ def lending(count=400, *, penalty=0.3, seed=0):
     return frame
 
 
-def stage_of(frame, **keys):
-    return Stage(Scenario().overridden({**LENDING, **keys}), frame, notify=print)
+def scenario_of(frame, **keys):
+    return LoadedScenario(Scenario().overridden({**LENDING, **keys}), frame, notify=print)
 
 
-def inquiry_of(frame, **keys):
-    stage = stage_of(frame, **keys)
-    return stage.inquiry(stage.settings.group)
+def group_data_of(frame, **keys):
+    loaded = scenario_of(frame, **keys)
+    return loaded.group_data(loaded.settings.group)
 
 
 @cache
-def bundled_stage(name):
-    return Stage(load_scenario(name), notify=print)
+def bundled_scenario(name):
+    return LoadedScenario(load_scenario(name), notify=print)
 
 
 @dataclass

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from debate.evidence.facts import CERTAIN
-from debate.evidence.inquiry import Inquiry
+from debate.evidence.group_data import GroupData
 from debate.evidence.rules import rules_named
 from debate.evidence.settings import Settings
 from debate.table.conditions import conditions_from
@@ -22,13 +22,13 @@ def random_features(random, rows, varieties, missing=0.0):
     return pd.DataFrame(columns, index=frame.index)
 
 
-def inquiry_about(features, random, *, rules="careful", changes=None, **settings):
+def group_data_about(features, random, *, rules="careful", changes=None, **settings):
     """Random groups and decisions. Random chances stand in for the model, which is slow to fit."""
     frame = features.assign(
         sex=["F", *random.choice(["F", "M"], len(features) - 2), "M"],
         hired=["no", *random.choice(["yes", "no"], len(features) - 2), "yes"],
     )
-    inquiry = Inquiry(
+    group_data = GroupData(
         Table(frame),
         Settings(
             favourable=conditions_from("hired=yes")[0],
@@ -38,8 +38,8 @@ def inquiry_about(features, random, *, rules="careful", changes=None, **settings
             **settings,
         ),
     )
-    inquiry.expected = random.integers(CERTAIN + 1, size=len(inquiry.population))
-    return inquiry
+    group_data.expected = random.integers(CERTAIN + 1, size=len(group_data.population))
+    return group_data
 
 
 def assert_same_cases(case, oracle, subjects=slice(None)):

@@ -5,8 +5,8 @@ from types import SimpleNamespace
 import jinja2
 import pytest
 
-from debate import limits, sandbox
-from debate.errors import InputError
+from debate.support import limits, sandbox
+from debate.support.errors import InputError
 
 VARIABLES = {
     "name": "Ada",

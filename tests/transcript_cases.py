@@ -2,41 +2,43 @@
 
 from functools import cache
 
-from cases import bundled_stage, lending, stage_of
+from cases import bundled_scenario, lending, scenario_of
 
-from debate import bundled
-from debate.neighbourhoods.selection import Selection
-from debate.protocol.moves import Move, Seat
-from debate.protocol.referee import close
-from debate.protocol.state import State
-from debate.transcript.minutes import write_up
-from debate.transcript.record import ChatLog, Speaker
-from debate.voice.narrator import Narrator
-from debate.voice.words import Words
+from debate.evidence.neighbourhoods.selection import Selection
+from debate.game.match import close
+from debate.game.moves import Move, Seat
+from debate.game.state import State
+from debate.report.transcript.record import ChatLog, Speaker
+from debate.report.transcript.write_up import write_up
+from debate.report.voice.narrator import Narrator
+from debate.report.voice.words import Words
+from debate.support import bundled
 
 SCENARIOS = list(bundled.toml_files("scenarios"))
 MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}*a*|[b](http://c.example)`d`&amp;\x1b[31m\u202e"
 
 
 def debated(frame, **keys):
-    stage = stage_of(frame, **{"subject": "P0", **keys})
-    return stage.debate(stage.scenario)
+    loaded = scenario_of(frame, **{"subject": "P0", **keys})
+    return loaded.debate(loaded.scenario)
 
 
 @cache
 def record_of(name):
     if name in SCENARIOS:
-        return bundled_stage(name).debate(bundled_stage(name).scenario)
+        return bundled_scenario(name).debate(bundled_scenario(name).scenario)
     return OTHERS[name]()
 
 
 def chat_record(people):
     """Has asides, a table, typed text, a replaced exploration, an undo and a polished move."""
-    stage = stage_of(people, subject="P0", k=[20, 60])
-    hearing = stage.hearing(stage.scenario.subject)
-    subject = hearing.dossier.subject
-    feature = hearing.dossier.settings.features[0]
-    state = State.opening(hearing, [Seat("you", "proponent"), Seat("opponent", "opponent")], rounds=9, seed=0)
+    loaded = scenario_of(people, subject="P0", k=[20, 60])
+    neighbours = loaded.neighbours(loaded.scenario.subject)
+    subject = neighbours.evidence.subject
+    feature = neighbours.evidence.settings.features[0]
+    state = State.opening(
+        neighbours, [Seat("you", "proponent"), Seat("opponent", "opponent")], rounds=9, seed=0
+    )
     state = state.after(Move("claim")).after(Move("explore", selection=Selection(k=3, exact=feature)))
     state = state.recording("you", "aside", text="Who are they?", typed="show me the neighbours")
     rows = [["id", feature], [subject.id, subject.traits[feature]]]
@@ -46,8 +48,8 @@ def chat_record(people):
     earlier = state
     own_value = Selection(k=8, where=f"{feature}>={subject.traits[feature]}")
     state = close(state.after(Move("explore", selection=own_value)).rewound_to(earlier, "you"))
-    words = Words().completed(hearing.dossier.settings)
-    claim, *rest = Narrator(words).narrate(state.dossier, state.history)
+    words = Words().completed(neighbours.evidence.settings)
+    claim, *rest = Narrator(words).narrate(state.evidence, state.history)
     polish = {"text": f"Listen. {claim.text}", "polished": True, "template_text": claim.text}
     speakers = [
         Speaker(name=seat.name, role=seat.role, strategy="human", voice="plain") for seat in state.seats

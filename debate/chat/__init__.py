@@ -1,5 +1,5 @@
 """Arguing with an agent. `understand` reads a line of free text as a move, offline."""
 
-from debate.chat.understanding import Understanding, understand
+from debate.chat.language.understanding import Understanding, understand
 
 __all__ = ["Understanding", "understand"]

@@ -4,15 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from debate import limits
-from debate.errors import InputError
 from debate.evidence.facts import Neighbourhood
-from debate.evidence.hearing import Hearing
-from debate.protocol.legality import IllegalMove
-from debate.protocol.moves import SIDES, Move, Side, Step
-from debate.protocol.state import MOVES_A_TURN, State
-from debate.strategies.agents import Player, strategies_of
-from debate.transcript.record import HUMAN
+from debate.evidence.neighbours import Neighbours
+from debate.game.legality import IllegalMove
+from debate.game.moves import SIDES, Move, Side, Step
+from debate.game.state import MOVES_A_TURN, State
+from debate.game.strategies.agents import Player, strategies_of
+from debate.report.transcript.record import HUMAN
+from debate.support import limits
+from debate.support.errors import InputError
 
 _REPLIES = ("counter", "question", "answer", "pass")
 
@@ -20,9 +20,9 @@ _REPLIES = ("counter", "question", "answer", "pass")
 class Bout:
     """With no seat for the human, they look on, and an agent makes any move that they ask for."""
 
-    def __init__(self, hearing: Hearing, players: Sequence[Player], seed: int) -> None:
+    def __init__(self, neighbours: Neighbours, players: Sequence[Player], seed: int) -> None:
         seats = [player.seat for player in players]
-        self.state = State.opening(hearing, seats, rounds=limits.ROUNDS, seed=seed)
+        self.state = State.opening(neighbours, seats, rounds=limits.ROUNDS, seed=seed)
         self._strategies = strategies_of(players, ())
         names = [seat.name for seat in self.state.seats]
         self.human = names.index(HUMAN) if HUMAN in names else None
@@ -41,7 +41,7 @@ class Bout:
         state = self.state
         spoken = [self._focus, *(step.neighbourhood for step in reversed(state.history))]
         presented = (name for name in spoken if name in state.live and state.is_presented(name))
-        return state.dossier[next(presented, state.live[-1])]
+        return state.evidence[next(presented, state.live[-1])]
 
     def turn_to(self, neighbourhood: str) -> None:
         self._focus = neighbourhood
@@ -70,7 +70,7 @@ class Bout:
 
     def _make(self, move: Move) -> None:
         if move.kind == "explore":
-            explored = sum(found.explored for found in self.state.dossier.neighbourhoods)
+            explored = sum(found.explored for found in self.state.evidence.neighbourhoods)
             limits.enforce(
                 explored + 1, limits.EXPLORED_NEIGHBOURHOODS, "explored neighbourhoods in one chat"
             )
@@ -163,13 +163,16 @@ class Bout:
         """Carry on from a saved chat's steps and explored neighbourhoods, each with its owner's name."""
         state = self.state
         names = [seat.name for seat in state.seats]
-        owners, dossier = dict(state.owners), state.dossier
+        owners, evidence = dict(state.owners), state.evidence
         for found, owner in explored:
-            dossier = dossier.including(state.hearing.gather(found.selection, found.id, explored=True))
+            evidence = evidence.including(state.neighbours.gather(found.selection, found.id, explored=True))
             owners[found.id] = names.index(owner) if owner in names else self._agents[0]
-        state = replace(state, dossier=dossier, owners=owners)
+        state = replace(state, evidence=evidence, owners=owners)
         for step in steps:
-            if not {*step.adds} <= dossier.case.arguments.keys() or step.neighbourhood not in (None, *owners):
+            if not {*step.adds} <= evidence.case.arguments.keys() or step.neighbourhood not in (
+                None,
+                *owners,
+            ):
                 raise InputError(
                     "The saved chat speaks of evidence that it does not hold. Check it with replay."
                 )

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from debate.errors import InputError, unknown
-from debate.protocol.moves import OTHER_SIDE, SIDES
-from debate.strategies.agents import Agent, AgentLike, Player, load_agent, seat_players
-from debate.transcript.record import HUMAN
+from debate.game.moves import OTHER_SIDE, SIDES
+from debate.game.strategies.agents import Agent, AgentLike, Player, load_agent, seat_players
+from debate.report.transcript.record import HUMAN
+from debate.support.errors import InputError, unknown
 
 ONLOOKER = "observer"
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from debate.chat.intents import INTENTS
-from debate.errors import unknown
+from debate.support.errors import unknown
 
 # Each intent's command, and what may follow it.
 COMMANDS = {

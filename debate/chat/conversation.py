@@ -8,25 +8,25 @@ from pathlib import Path
 from debate.chat.bout import Bout
 from debate.chat.casting import cast
 from debate.chat.commands import COMMANDS, Command, help_lines
-from debate.chat.details import Details
 from debate.chat.inquiring import WHY_LEVELS, Inquirer
 from debate.chat.intents import ENDINGS
 from debate.chat.interpreter import Interpreter
+from debate.chat.language.details import Details
 from debate.chat.mentions import mentioned, vocabulary_of
 from debate.chat.playing import Mover
-from debate.errors import InputError
-from debate.evidence.hearing import Hearing
+from debate.evidence.neighbours import Neighbours
 from debate.evidence.rules import QUESTIONS
+from debate.game.match import close
+from debate.game.moves import REFEREE, Move, Step
+from debate.game.state import State
 from debate.llm.server import Server
-from debate.phrasing import listed, printable
-from debate.protocol.moves import REFEREE, Move, Step
-from debate.protocol.referee import close
-from debate.protocol.state import State
-from debate.scenario.stage import Stage
-from debate.transcript.heading import case_lines
-from debate.transcript.record import HUMAN, ChatLog, Record
-from debate.voice.polishing import polished, polisher_for
-from debate.voice.words import headline
+from debate.report.transcript.heading import case_lines
+from debate.report.transcript.record import HUMAN, ChatLog, Record
+from debate.report.voice.polishing import polished, polisher_for
+from debate.report.voice.words import headline
+from debate.scenario.loaded import LoadedScenario
+from debate.support.errors import InputError
+from debate.support.phrasing import listed, printable
 
 
 @dataclass(frozen=True)
@@ -41,10 +41,10 @@ class Reply:
 
 class Conversation:
     def __init__(
-        self, stage: Stage, side: str, *, server: Server | None = None, polish: bool = False
+        self, loaded: LoadedScenario, side: str, *, server: Server | None = None, polish: bool = False
     ) -> None:
-        self._stage = stage
-        self._scenario = stage.scenario
+        self._loaded = loaded
+        self._scenario = loaded.scenario
         self._side = side
         self._polish_with = server if polish else None
         self._players = cast(self._scenario.agents, side)
@@ -54,24 +54,28 @@ class Conversation:
         self._whys = 0
         self._out_of_moves = False
         self.is_over = False
-        self._seat(stage.hearing(self._scenario.subject))
+        self._seat(loaded.neighbours(self._scenario.subject))
 
-    def _seat(self, hearing: Hearing) -> None:
-        self._bout = Bout(hearing, self._players, self._scenario.seed)
-        self._narrator = self._stage.narrator(self._scenario, hearing, self._players)
-        self._inquirer = Inquirer(self._bout, self._stage, self._narrator)
+    def _seat(self, neighbours: Neighbours) -> None:
+        self._bout = Bout(neighbours, self._players, self._scenario.seed)
+        self._narrator = self._loaded.narrator(self._scenario, neighbours, self._players)
+        self._inquirer = Inquirer(self._bout, self._loaded, self._narrator)
         self._mover = Mover(self._bout, self._inquirer)
-        self.vocabulary = vocabulary_of(hearing, self._narrator.words)
+        self.vocabulary = vocabulary_of(neighbours, self._narrator.words)
         self._interpreter.warm_up(self.vocabulary)
         self._spoken = 0
         self._polisher = self._polish_with and polisher_for(
-            self._polish_with, hearing.dossier, self._narrator.words, self._warn_of_llm, self._stage.progress
+            self._polish_with,
+            neighbours.evidence,
+            self._narrator.words,
+            self._warn_of_llm,
+            self._loaded.progress,
         )
 
     def _warn_of_llm(self, problem: str) -> None:
         """One server both polishes and reads, and its failure is worth one warning."""
         if not self._warned_of_llm:
-            self._stage.notify(problem)
+            self._loaded.notify(problem)
         self._warned_of_llm = True
 
     @property
@@ -82,19 +86,19 @@ class Conversation:
         """Begin, or go on from a saved chat about the same case."""
         if saved is not None:
             self._resume(saved)
-        elif self.state.dossier.subject.has_case:
+        elif self.state.evidence.subject.has_case:
             self._bout.open()
-        if not self.state.dossier.subject.has_case:
+        if not self.state.evidence.subject.has_case:
             return replace(self.close(), notices=self._heading())
         steps = self.state.history if saved else self._voice()
         return Reply(self._heading(), steps, hints=self._opening_hints())
 
     def _resume(self, saved: Record) -> None:
-        ours, theirs = self.state.dossier, saved.dossier
+        ours, theirs = self.state.evidence, saved.evidence
         tallies = (
-            [(each.id, each.group, each.others) for each in dossier.docket] for dossier in (ours, theirs)
+            [(each.id, each.group, each.others) for each in evidence.docket] for evidence in (ours, theirs)
         )
-        if next(tallies) != next(tallies) or ours.judgement.ruling() != saved.ruling:
+        if next(tallies) != next(tallies) or ours.evaluation.ruling() != saved.ruling:
             raise InputError("The saved chat was about another table, or other settings. Give the same ones.")
         steps = [step for step in saved.moves if step.kind not in ("enter", "verdict")]
         self._bout.restore(steps, [(each, each.owner) for each in saved.neighbourhoods if each.explored])
@@ -113,7 +117,7 @@ class Conversation:
             reply = Reply() if reading.command is None else self._carry_out(reading.command)
             steps = self._voice(typed=line)
         except InputError as problem:
-            if before.hearing is self.state.hearing:
+            if before.neighbours is self.state.neighbours:
                 self._bout.state = before
             return Reply((*notices, str(problem)))
         return replace(reply, notices=notices + reply.notices, steps=steps)
@@ -161,12 +165,12 @@ class Conversation:
         }
 
     def _available(self) -> list[str]:
-        asked = self.state.dossier.settings.rules.questions
+        asked = self.state.evidence.settings.rules.questions
         barred = {f"challenge_{question}" for question in QUESTIONS if question not in asked}
         return [
             intent
             for intent in COMMANDS
-            if intent not in barred and (intent != "witness" or self._stage.model)
+            if intent not in barred and (intent != "witness" or self._loaded.model)
         ]
 
     def _pass(self, *, again: bool) -> Reply:
@@ -185,13 +189,13 @@ class Conversation:
         subject = command.text if command.is_slash else found.subject or found.size
         if not subject:
             raise InputError("Say whose case to debate, as in /subject ID.")
-        hearing = self._stage.hearing(subject)
-        if not hearing.dossier.subject.has_case:
-            ending = close(Bout(hearing, self._players, 0).state)
-            raise InputError(self._narrator.narrate(ending.dossier, ending.history)[-1].text)
-        earlier, ruling = self.state, self.state.dossier.judgement.ruling()
+        neighbours = self._loaded.neighbours(subject)
+        if not neighbours.evidence.subject.has_case:
+            ending = close(Bout(neighbours, self._players, 0).state)
+            raise InputError(self._narrator.narrate(ending.evidence, ending.history)[-1].text)
+        earlier, ruling = self.state, self.state.evidence.evaluation.ruling()
         self._scenario = self._scenario.overridden({"subject": str(subject)})
-        self._seat(hearing)
+        self._seat(neighbours)
         for step in earlier.history:
             self._bout.aside(step.agent, step.text, table=step.table, typed=step.typed, private=True)
         self._bout.aside(REFEREE, f"The verdict on that case: {headline(ruling).lower()}. Now to another.")
@@ -213,7 +217,9 @@ class Conversation:
     def record(self) -> Record:
         """The chat so far, closed by the referee. The chat itself can go on."""
         state = self.state if self.is_over else close(self.state)
-        record = self._stage.record(self._scenario, state, self._worded(state), self._players, self._narrator)
+        record = self._loaded.record(
+            self._scenario, state, self._worded(state), self._players, self._narrator
+        )
         agents = tuple(
             each.model_copy(update={"strategy": "human"}) if each.name == HUMAN else each
             for each in record.agents
@@ -224,7 +230,7 @@ class Conversation:
     def _worded(self, state: State) -> tuple[Step, ...]:
         history = state.history
         new = range(self._spoken, len(history))
-        spoken = (self._narrator.speak(state.dossier, history[:place], history[place]) for place in new)
+        spoken = (self._narrator.speak(state.evidence, history[:place], history[place]) for place in new)
         return (*history[: self._spoken], *spoken)
 
     def _voice(self, typed: str | None = None) -> tuple[Step, ...]:
@@ -245,14 +251,14 @@ class Conversation:
 
     def _heading(self) -> tuple[str, ...]:
         return tuple(
-            case_lines(self.state.dossier, self._narrator.words, picked=self._scenario.subject is None)
+            case_lines(self.state.evidence, self._narrator.words, picked=self._scenario.subject is None)
         )
 
     def _opening_hints(self) -> tuple[str, ...]:
         state, human = self.state, self._bout.human
         if human is None:
             return ('You are looking on. Press Enter for the next move, or ask: "why?", "could it be luck?"',)
-        own = [each for each in state.dossier.docket if state.owners[each.id] == human]
+        own = [each for each in state.evidence.docket if state.owners[each.id] == human]
         sizes = [f"{each.size:,}" for each in own if not state.is_presented(each.id)]
         holding = f" Yours to /present: the {listed(sizes, 'or the')} most similar people." if sizes else ""
         examples = (

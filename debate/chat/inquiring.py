@@ -3,29 +3,29 @@
 from collections.abc import Mapping
 
 from debate.chat.bout import Bout
-from debate.chat.details import Details
-from debate.errors import InputError
+from debate.chat.language.details import Details
 from debate.evidence.case import argument_id
-from debate.evidence.dossier import Dossier
-from debate.evidence.hearing import Hearing
-from debate.evidence.inquiry import Inquiry
+from debate.evidence.group_data import GroupData
+from debate.evidence.neighbourhoods.selection import Selection
+from debate.evidence.neighbours import Neighbours
 from debate.evidence.population import all_hold
 from debate.evidence.rules import Question
+from debate.evidence.subject import Evidence
 from debate.evidence.verdict import judge
-from debate.neighbourhoods.selection import Selection
-from debate.protocol.moves import REFEREE, WITNESS
-from debate.scenario.stage import Stage
-from debate.voice.narrator import Narrator
-from debate.voice.scene import explored_ruling, objections_in, seen, subject_name, verdict_variables
+from debate.game.moves import REFEREE, WITNESS
+from debate.report.voice.narrator import Narrator
+from debate.report.voice.scene import explored_ruling, objections_in, seen, subject_name, verdict_variables
+from debate.scenario.loaded import LoadedScenario
+from debate.support.errors import InputError
 
 WHY_LEVELS = 4
 _NEIGHBOURS, _MOST_NEIGHBOURS, _MOST_TRAITS = 3, 8, 15
 
 
 class Inquirer:
-    def __init__(self, bout: Bout, stage: Stage, narrator: Narrator) -> None:
+    def __init__(self, bout: Bout, loaded: LoadedScenario, narrator: Narrator) -> None:
         self._bout = bout
-        self._stage = stage
+        self._loaded = loaded
         self._narrator = narrator
 
     def why(self, level: int) -> None:
@@ -35,9 +35,9 @@ class Inquirer:
         state, words = self._bout.state, self._narrator.words
         conclusions = [
             {
-                "n": seen(state.dossier[name], words),
+                "n": seen(state.evidence[name], words),
                 "countered": state.is_countered(name),
-                **{kind: state.judgement.strength_of(argument_id(kind, name)) for kind in ("disadv", "adv")},
+                **{kind: state.evaluation.strength_of(argument_id(kind, name)) for kind in ("disadv", "adv")},
             }
             for name in state.live
             if state.is_presented(name)
@@ -57,8 +57,8 @@ class Inquirer:
 
     def _about(self, neighbourhood: str, question: Question | None = None) -> dict[str, object]:
         state = self._bout.state
-        found = state.dossier[neighbourhood]
-        objections = objections_in(state.dossier, neighbourhood, "disadv" if found.gap >= 0 else "adv")
+        found = state.evidence[neighbourhood]
+        objections = objections_in(state.evidence, neighbourhood, "disadv" if found.gap >= 0 else "adv")
         return {
             "n": seen(found, self._narrator.words),
             "score": state.strength,
@@ -72,31 +72,35 @@ class Inquirer:
 
     def both_verdicts(self) -> None:
         """After exploring. To ignore a feature or change the comparison also asks for the case anew."""
-        hearing, found = self._bout.state.hearing, self._bout.state.dossier.neighbourhoods[-1]
-        variant = hearing.under(found.selection)
-        retrial = None if variant is hearing else variant.dossier.judgement.ruling()
+        neighbours, found = self._bout.state.neighbours, self._bout.state.evidence.neighbourhoods[-1]
+        variant = neighbours.under(found.selection)
+        retrial = None if variant is neighbours else variant.evidence.evaluation.ruling()
         n = seen(found, self._narrator.words)
         self._say(REFEREE, "chat-score", self._standing() | {"retrial": retrial, "n": n})
 
     def _standing(self) -> dict[str, object]:
         state = self._bout.state
-        everything = frozenset(state.dossier.case.ids_of([None, *state.live]))
+        everything = frozenset(state.evidence.case.ids_of([None, *state.live]))
         return {
-            "score": judge(state.dossier.case, state.on_table).strength[0].item(),
+            "score": judge(state.evidence.case, state.on_table).strength[0].item(),
             "unplayed": len(everything - state.on_table),
-            "ruling": state.dossier.judgement.ruling(),
-            "explored": explored_ruling(state.dossier, everything),
+            "ruling": state.evidence.evaluation.ruling(),
+            "explored": explored_ruling(state.evidence, everything),
         }
 
     def neighbours(self, found: Details) -> None:
         """The subject beside the closest people with the opposite decision."""
-        hearing, words = self._bout.state.hearing, self._narrator.words
-        dossier, population, table = hearing.dossier, hearing.inquiry.population, hearing.inquiry.table
-        opposite = population.favourable != population.favourable[hearing.person]
-        people = hearing.nearest(opposite, min(found.size or _NEIGHBOURS, _MOST_NEIGHBOURS))
-        rows = [hearing.row, *population.rows[people].tolist()]
+        neighbours, words = self._bout.state.neighbours, self._narrator.words
+        evidence, population, table = (
+            neighbours.evidence,
+            neighbours.group_data.population,
+            neighbours.group_data.table,
+        )
+        opposite = population.favourable != population.favourable[neighbours.person]
+        people = neighbours.nearest(opposite, min(found.size or _NEIGHBOURS, _MOST_NEIGHBOURS))
+        rows = [neighbours.row, *population.rows[people].tolist()]
         lines = []
-        for name in (*dossier.subject.traits, dossier.settings.favourable.column):
+        for name in (*evidence.subject.traits, evidence.settings.favourable.column):
             own, *theirs = (words.value(name, table[name].label(row)) for row in rows)
             lines.append(
                 (words.column(name), own, *(f"{value} *" if value != own else value for value in theirs))
@@ -104,47 +108,53 @@ class Inquirer:
         *traits, decisions = lines
         if len(traits) > _MOST_TRAITS:
             traits = [line for line in traits if len(set(line[1:])) > 1][:_MOST_TRAITS]
-        names = [id if dossier.settings.id else f"row {id}" for id in hearing.ids(people)]
-        distances = ("distance", "", *map(str, hearing.distances[people].tolist()))
+        names = [id if evidence.settings.id else f"row {id}" for id in neighbours.ids(people)]
+        distances = ("distance", "", *map(str, neighbours.distances[people].tolist()))
         self._say(
             self._bout.respondent,
             "chat-neighbours",
             {"count": len(people), "left_out": len(lines) - 1 - len(traits)},
-            table=[("", subject_name(dossier), *names), *traits, decisions, distances] if len(people) else (),
+            table=[("", subject_name(evidence), *names), *traits, decisions, distances]
+            if len(people)
+            else (),
             private=True,
         )
 
     def what_if(self, found: Details) -> None:
-        hearing, words = self._bout.state.hearing, self._narrator.words
+        neighbours, words = self._bout.state.neighbours, self._narrator.words
         changes = self._changes(found)
-        table, settings = hearing.inquiry.table, hearing.inquiry.settings
+        table, settings = neighbours.group_data.table, neighbours.group_data.settings
         for column, value in changes.items():
             if not table[column].ordered:
                 changes[column] = table[column].labels[table[column].code_of(value)]
-            table = table.with_cell(hearing.row, column, changes[column])
-        leaves_group = not all_hold(settings.group, table)[hearing.row]
-        changed = hearing.dossier if leaves_group else Hearing(Inquiry(table, settings), hearing.row).dossier
-        decision = self._stage.decision_if(hearing.row, changes) if self._stage.model else None
+            table = table.with_cell(neighbours.row, column, changes[column])
+        leaves_group = not all_hold(settings.group, table)[neighbours.row]
+        changed = (
+            neighbours.evidence
+            if leaves_group
+            else Neighbours(GroupData(table, settings), neighbours.row).evidence
+        )
+        decision = self._loaded.decision_if(neighbours.row, changes) if self._loaded.model else None
         variables = {
             **verdict_variables(changed, words),
             "changes": [
                 f"{words.column(name)} {words.value(name, value)}" for name, value in changes.items()
             ],
             "leaves_group": leaves_group,
-            "docket": hearing.dossier.judgement.ruling(),
-            "has_model": self._stage.model is not None,
+            "docket": neighbours.evidence.evaluation.ruling(),
+            "has_model": self._loaded.model is not None,
             "decision": decision,
         }
-        self._say(REFEREE, "chat-what-if", variables, dossier=changed, private=True)
+        self._say(REFEREE, "chat-what-if", variables, evidence=changed, private=True)
 
     def _changes(self, found: Details) -> dict[str, str]:
-        hearing = self._bout.state.hearing
-        table, traits = hearing.inquiry.table, hearing.dossier.subject.traits
+        neighbours = self._bout.state.neighbours
+        table, traits = neighbours.group_data.table, neighbours.evidence.subject.traits
         # "White instead of Black" names the subject's own value too.
         changes = {column: value for column, value in found.values if value != traits[column]}
         for column, shift in found.shifts:
             if traits[column] is not None:
-                changes[column] = f"{table[column].values()[hearing.row] + shift:.12g}"
+                changes[column] = f"{table[column].values()[neighbours.row] + shift:.12g}"
         for column in found.columns:
             others = [label for label in table[column].labels[:3] if label != traits[column]]
             if not changes and not found.values and len(others) == 1:
@@ -158,7 +168,7 @@ class Inquirer:
         return changes
 
     def witness(self) -> None:
-        testimony = self._stage.testimony(self._bout.state.hearing, self._narrator.words)
+        testimony = self._loaded.testimony(self._bout.state.neighbours, self._narrator.words)
         if not testimony:
             raise InputError("There is no model to question: the decisions come from a column of the table.")
         for statement in testimony:
@@ -169,10 +179,13 @@ class Inquirer:
         agent: str,
         template: str,
         variables: Mapping[str, object],
-        dossier: Dossier | None = None,
+        evidence: Evidence | None = None,
         **details: object,
     ) -> None:
-        dossier = dossier or self._bout.state.dossier
-        text = self._narrator.say(template, dossier, variables, agent=agent)
-        named = [subject_name(dossier), *(found.skipped for found in dossier.neighbourhoods if found.skipped)]
+        evidence = evidence or self._bout.state.evidence
+        text = self._narrator.say(template, evidence, variables, agent=agent)
+        named = [
+            subject_name(evidence),
+            *(found.skipped for found in evidence.neighbourhoods if found.skipped),
+        ]
         self._bout.aside(agent, text, **{"private": any(name in text for name in named), **details})

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from debate import limits
 from debate.chat.commands import Command, parse_command, usage
-from debate.chat.details import details
 from debate.chat.intents import ENDINGS, INTENTS
-from debate.chat.understanding import understand
-from debate.chat.vocabulary import Vocabulary
+from debate.chat.language.details import details
+from debate.chat.language.understanding import understand
+from debate.chat.language.vocabulary import Vocabulary
 from debate.llm.server import Server
+from debate.support import limits
 
 _YES = ("y", "yes", "yeah", "yep", "yup", "sure", "ok", "okay", "yes please")
 _NO = ("n", "no", "nope", "nah", "none", "cancel")

@@ -3,20 +3,20 @@
 from dataclasses import replace
 
 from debate.chat.commands import Command
-from debate.chat.details import Details, details
-from debate.chat.vocabulary import Vocabulary
-from debate.errors import InputError, unknown
-from debate.evidence.hearing import Hearing
+from debate.chat.language.details import Details, details
+from debate.chat.language.vocabulary import Vocabulary
+from debate.evidence.neighbours import Neighbours
+from debate.report.voice.words import Words
+from debate.support.errors import InputError, unknown
 from debate.table.columns import folded
 from debate.table.conditions import Condition, parse_condition
-from debate.voice.words import Words
 
 _MOST_VALUES = 5_000
 
 
-def vocabulary_of(hearing: Hearing, words: Words) -> Vocabulary:
+def vocabulary_of(neighbours: Neighbours, words: Words) -> Vocabulary:
     """The features and the protected columns. An ignored column cannot be spoken of."""
-    columns = [hearing.inquiry.table[name] for name in hearing.dossier.subject.traits]
+    columns = [neighbours.group_data.table[name] for name in neighbours.evidence.subject.traits]
     return Vocabulary(
         columns={column.name: [words.column(column.name)] for column in columns},
         values={
@@ -25,7 +25,7 @@ def vocabulary_of(hearing: Hearing, words: Words) -> Vocabulary:
             if not column.ordered
         },
         numeric=[column.name for column in columns if column.kind == "number"],
-        protected=hearing.dossier.settings.protected,
+        protected=neighbours.evidence.settings.protected,
     )
 
 

@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from debate.chat.bout import Bout
-from debate.chat.details import Details
 from debate.chat.inquiring import Inquirer
+from debate.chat.language.details import Details
 from debate.chat.mentions import conditions_in
-from debate.errors import InputError
 from debate.evidence.case import argument_id
 from debate.evidence.facts import Neighbourhood
+from debate.evidence.neighbourhoods.selection import Selection
 from debate.evidence.rules import Question
-from debate.neighbourhoods.selection import Selection
-from debate.phrasing import listed
-from debate.protocol.legality import IllegalMove, twin_of
-from debate.protocol.moves import Move
-from debate.schema import validated
+from debate.game.legality import IllegalMove, twin_of
+from debate.game.moves import Move
+from debate.support.errors import InputError
+from debate.support.phrasing import listed
+from debate.support.schema import validated
 from debate.table.conditions import Condition
 
 
@@ -28,7 +28,7 @@ class Mover:
         """Counter, or raise a question. One that cannot be played is still answered with its figures."""
         bout, state = self._bout, self._bout.state
         name = (self._named(found) or bout.focus).id
-        rules = state.dossier.settings.rules
+        rules = state.evidence.settings.rules
         if question is not None and question not in rules.questions:
             raise InputError(
                 f"The {rules.name} rules do not ask the {question} question; they ask about "
@@ -67,7 +67,7 @@ class Mover:
 
     def explore(self, found: Details) -> None:
         """Another neighbourhood. A protected value, as in "only Caucasians", says whom to compare with."""
-        settings = self._bout.state.dossier.settings
+        settings = self._bout.state.evidence.settings
         conditions = self._beyond_the_group(found)
         limited: dict[str, Sequence[object]] = {
             "exact": [name for name in found.same if name not in settings.protected],
@@ -85,7 +85,7 @@ class Mover:
 
     def ignore(self, found: Details) -> None:
         state = self._bout.state
-        features = state.dossier.settings.features or ()
+        features = state.evidence.settings.features or ()
         columns = [name for name in found.columns if name in features]
         if not columns:
             raise InputError(f"Say which feature to ignore. The features are {listed(features) or 'none'}.")
@@ -94,7 +94,7 @@ class Mover:
     def compare_with(self, found: Details) -> None:
         reference = self._beyond_the_group(found)
         if not reference:
-            column = self._bout.state.dossier.settings.protected[0]
+            column = self._bout.state.evidence.settings.protected[0]
             raise InputError(f"Say whom to compare with, as in /reference {column}=VALUE.")
         self._explore(replace(found, relative=None), {"reference": reference})
 
@@ -122,15 +122,15 @@ class Mover:
 
     def _beyond_the_group(self, found: Details) -> list[Condition]:
         """The conditions named, but for the group itself, which any sentence may mention."""
-        return [each for each in conditions_in(found) if each not in self._bout.state.dossier.settings.group]
+        return [each for each in conditions_in(found) if each not in self._bout.state.evidence.settings.group]
 
     def _held_back(self) -> list[Neighbourhood]:
         return [
-            each for each in self._bout.state.dossier.docket if not self._bout.state.is_presented(each.id)
+            each for each in self._bout.state.evidence.docket if not self._bout.state.is_presented(each.id)
         ]
 
     def _named(self, found: Details) -> Neighbourhood | None:
         """A neighbourhood goes by its size with ties, or by its K. The one under discussion comes first."""
         state = self._bout.state
-        live = [self._bout.focus, *(state.dossier[name] for name in state.live)]
+        live = [self._bout.focus, *(state.evidence[name] for name in state.live)]
         return next((each for each in live if found.size and found.size in (each.size, each.k)), None)

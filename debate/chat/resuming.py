@@ -1,8 +1,8 @@
-"""Setting the stage as it was for a saved chat."""
+"""Setting the scenario as it was for a saved chat."""
 
-from debate.errors import InputError
+from debate.report.transcript.record import Record
 from debate.scenario.file import Scenario
-from debate.transcript.record import Record
+from debate.support.errors import InputError
 
 
 def as_saved(scenario: Scenario, saved: Record) -> Scenario:

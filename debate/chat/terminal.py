@@ -12,14 +12,14 @@ from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.shortcuts import CompleteStyle
 
-from debate import limits
 from debate.chat.commands import COMMANDS
 from debate.chat.conversation import Conversation, Reply
-from debate.errors import InputError
-from debate.phrasing import printable, score
-from debate.transcript.heading import robustness_line
-from debate.transcript.record import Record
-from debate.transcript.text import TextLayout
+from debate.report.transcript.heading import robustness_line
+from debate.report.transcript.record import Record
+from debate.report.transcript.text import TextLayout
+from debate.support import limits
+from debate.support.errors import InputError
+from debate.support.phrasing import printable, score
 
 _PROMPT = "> "
 
@@ -110,7 +110,7 @@ class Terminal:
     def _status(self) -> str:
         state = self._conversation.state
         return printable(
-            f" bias {score(state.strength)} | {state.dossier.subject.id} | Tab completes | /help"
+            f" bias {score(state.strength)} | {state.evidence.subject.id} | Tab completes | /help"
         )
 
     def _piped(self) -> Iterator[str]:

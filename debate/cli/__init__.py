@@ -22,7 +22,7 @@ from debate.cli import (
     run,
 )
 from debate.cli.console import report
-from debate.errors import InputError
+from debate.support.errors import InputError
 
 app = typer.Typer(
     add_completion=False,

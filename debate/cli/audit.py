@@ -11,8 +11,8 @@ from debate.cli.console import Output, OutputFile, note, progress_bar
 from debate.cli.options import SourceFlags, flag, with_flag_groups
 
 if TYPE_CHECKING:
-    from debate.audit.commands import Opener
-    from debate.scenario.stage import Stage
+    from debate.analyses.audit.commands import Opener
+    from debate.scenario.loaded import LoadedScenario
 
 _EXIT_CODES = {"not-shown": 0, "biased": 1, "inconclusive": 3}
 _ADDED_FOR_EACH_CASE = ("source", "group", "features", "ignore", "keep")
@@ -39,18 +39,18 @@ def audit(
       debate audit compas --group race --group sex -o audit.html
       debate audit people.csv --favourable approved=yes --group sex --fail-on-bias
     """
-    from debate.audit.run import MIN_SIZE, audit_table
+    from debate.analyses.audit.run import MIN_SIZE, audit_table
 
     scenario = source.scenario()
     out = Output.chosen(
         format, output, ("text", "json", "csv", "html"), inputs=(source.source, scenario.data)
     )
     with progress_bar() as progress:
-        stage = source.stage(scenario, progress)
+        loaded = source.loaded(scenario, progress)
         found = audit_table(
-            stage.table,
-            stage.settings,
-            _opener(source, stage, compared=against is not None),
+            loaded.table,
+            loaded.settings,
+            _opener(source, loaded, compared=against is not None),
             against=against,
             min_size=MIN_SIZE if min_size is None else min_size,
             scheduler=scheduler,
@@ -66,13 +66,13 @@ def audit(
         raise typer.Exit(_EXIT_CODES[found.finding])
 
 
-def _opener(source: SourceFlags, stage: "Stage", *, compared: bool) -> "Opener":
+def _opener(source: SourceFlags, loaded: "LoadedScenario", *, compared: bool) -> "Opener":
     """A command lists the features, so that it need not name an ignored column."""
-    from debate.audit.commands import comma_separated, debate_command
+    from debate.analyses.audit.commands import comma_separated, debate_command
 
-    scenario = stage.scenario
+    scenario = loaded.scenario
     # A column that a model does not read stops being a feature once it is no longer in --group.
-    regrouped = scenario.model and len(stage.settings.protected) > 1
+    regrouped = scenario.model and len(loaded.settings.protected) > 1
     if not (source.ignore or source.features or compared or regrouped):
         return partial(debate_command, _run_command(source), list_features=False)
     if scenario.model and scenario.ignore:  # Otherwise the model would read these and decide differently.
@@ -84,9 +84,9 @@ def _opener(source: SourceFlags, stage: "Stage", *, compared: bool) -> "Opener":
 
 def _run_command(source: SourceFlags, unnamed: Collection[str] = ()) -> list[str]:
     """The user's own flags again, for `debate run`, without a server's credentials."""
-    from debate.audit.commands import comma_separated
+    from debate.analyses.audit.commands import comma_separated
     from debate.llm.server import Server
-    from debate.schema import validated
+    from debate.support.schema import validated
     from debate.table.cells import folded
 
     given = {field.name: getattr(source, field.name) for field in fields(source)}

@@ -6,7 +6,7 @@ import typer
 
 from debate.cli.console import Output, OutputFile, note, progress_bar
 from debate.cli.options import SourceFlags, flag, with_flag_groups
-from debate.errors import InputError
+from debate.support.errors import InputError
 
 
 @with_flag_groups
@@ -35,8 +35,8 @@ def baseline(
       debate baseline compas --method irb
       debate baseline compas --method situation-testing --all -o flags.csv
     """
-    from debate.baselines import report
-    from debate.baselines.comparison import Method, compare_everyone, compare_subject
+    from debate.analyses.baselines import report
+    from debate.analyses.baselines.comparison import Method, compare_everyone, compare_subject
 
     if everyone and subject is not None:
         raise InputError("Give --subject for one person or --all for everyone, not both.")
@@ -51,13 +51,13 @@ def baseline(
         note("--rules and --semantics belong to debates; they do not change a baseline.")
 
     with progress_bar() as progress:
-        stage = source.stage(scenario, progress)
+        loaded = source.loaded(scenario, progress)
         if everyone or scenario.subject is None:
-            inquiries = [stage.inquiry(group) for group in stage.groups()]
-            comparison = compare_everyone(chosen, inquiries, progress)
+            groups_data = [loaded.group_data(group) for group in loaded.groups()]
+            comparison = compare_everyone(chosen, groups_data, progress)
         else:
-            hearing = stage.hearing(scenario.subject)
-            comparison = compare_subject(chosen, hearing.inquiry, hearing.row)
+            neighbours = loaded.neighbours(scenario.subject)
+            comparison = compare_subject(chosen, neighbours.group_data, neighbours.row)
     for line in comparison.notes:
         note(line)
     if out.format == "text":

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from debate.cli.console import Output, OutputFile, note, progress_bar
 from debate.cli.options import SourceFlags, flag, with_flag_groups
-from debate.errors import InputError, quoted
+from debate.support.errors import InputError, quoted
 
 _MOST_TABLES = 1_000
 
@@ -36,13 +36,13 @@ def calibrate(
     scenario = source.scenario()
     out = Output.chosen(format, output, ("text", "json"), inputs=(source.source, scenario.data))
     with progress_bar() as progress:
-        stage = source.stage(scenario, progress)
-        groups = stage.groups()
+        loaded = source.loaded(scenario, progress)
+        groups = loaded.groups()
         if len(groups) > 1:
             example = " ".join(f"--group {quoted(condition)}" for condition in groups[0])
             raise InputError(f"Calibration is for one group at a time. Name its value, as in {example}.")
-        inquiry = stage.inquiry(groups[0])
-        for line in inquiry.notes:
+        group_data = loaded.group_data(groups[0])
+        for line in group_data.notes:
             note(line)
-        results = calibration.calibrate(inquiry, tables, seed, progress)
+        results = calibration.calibrate(group_data, tables, seed, progress)
     out.write(report.to_text(results, out.width) if out.format == "text" else report.to_json(results))

@@ -6,7 +6,7 @@ from typing import Annotated
 from debate.cli.console import Output, OutputFile, note, progress_bar
 from debate.cli.options import PlayerFlags, SourceFlags, VoiceFlags, flag, with_flag_groups
 from debate.cli.transcripts import FORMATS, write_transcript
-from debate.errors import InputError
+from debate.support.errors import InputError
 
 
 @with_flag_groups
@@ -33,7 +33,7 @@ def chat(
     from debate.chat.conversation import Conversation
     from debate.chat.resuming import as_saved
     from debate.chat.terminal import Terminal
-    from debate.transcript.storage import load_record
+    from debate.report.transcript.storage import load_record
 
     if source.source == "-":
         raise InputError("A chat reads your lines from standard input, so the table must be a file.")
@@ -43,13 +43,13 @@ def chat(
     saved = None if resume is None else load_record(resume)
     log = saved.chat if saved else None
     with progress_bar() as progress:
-        stage = source.stage(scenario if saved is None else as_saved(scenario, saved), progress)
+        loaded = source.loaded(scenario if saved is None else as_saved(scenario, saved), progress)
         server = source.server(required=wording.polish)
         conversation = Conversation(
-            stage, side or (log.side if log else "opponent"), server=server, polish=wording.polish
+            loaded, side or (log.side if log else "opponent"), server=server, polish=wording.polish
         )
         opening = conversation.open(saved)
-    for line in conversation.state.hearing.inquiry.notes:
+    for line in conversation.state.neighbours.group_data.notes:
         note(line)
     ours = {path.resolve() for path in (output, resume) if path}
 

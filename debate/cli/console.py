@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from debate.errors import InputError, quoted, unknown
-from debate.files import write_text
-from debate.phrasing import listed, printable
-from debate.progress import Progress
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.files import write_text
+from debate.support.phrasing import listed, printable
+from debate.support.progress import Progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars

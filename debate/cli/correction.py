@@ -4,7 +4,7 @@ from typing import Annotated
 
 from debate.cli.console import Output, OutputFile, progress_bar
 from debate.cli.options import SourceFlags, Subject, _split, flag, with_flag_groups
-from debate.errors import InputError, quoted
+from debate.support.errors import InputError, quoted
 
 
 @with_flag_groups
@@ -34,8 +34,8 @@ def correction(
       debate correction loan
       debate correction loan --known sex,income -o correction.html
     """
-    from debate.correction.corrector import LLM_REFUSED
-    from debate.scenario.stage import needs_a_model
+    from debate.analyses.correction.corrector import LLM_REFUSED
+    from debate.scenario.loaded import needs_a_model
 
     scenario = source.scenario(subject=subject)
     if scenario.model is None:
@@ -53,7 +53,7 @@ def correction(
         overrides | {"epsilon": epsilon, "context": context, "sample": sample}
     )
     with progress_bar() as progress:
-        result = source.stage(scenario, progress).correction(scenario.subject, section)
+        result = source.loaded(scenario, progress).correction(scenario.subject, section)
     forms = {"json": result.to_json, "svg": result.to_svg, "html": result.to_html}
     out.write(forms[out.format]() if out.format in forms else result.to_text(width=out.width))
 

@@ -9,8 +9,8 @@ import typer
 
 from debate.cli.console import Output, OutputFile, report
 from debate.cli.options import flag
-from debate.files import read_text
-from debate.phrasing import printable
+from debate.support.files import read_text
+from debate.support.phrasing import printable
 
 _WIDEST_NAME = 40
 

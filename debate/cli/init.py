@@ -6,7 +6,7 @@ from typing import Annotated
 
 from debate.cli.console import Output, report
 from debate.cli.options import SourceFlags, Subject, flag, with_flag_groups
-from debate.errors import InputError
+from debate.support.errors import InputError
 
 
 @with_flag_groups
@@ -38,7 +38,7 @@ def init(
         raise InputError(f"A scenario file's name ends in .toml, and {path} does not.")
     out = Output.chosen("text", path, ["text"])
     complete = scenario.favourable and scenario.group
-    table = source.stage(scenario).table if complete else Table(read_frame(data, scenario))
+    table = source.loaded(scenario).table if complete else Table(read_frame(data, scenario))
     out.write(starter_scenario(scenario, table, path.parent))
     report(
         f"{'Next' if complete else 'Fill in favourable and group, then'}: debate run {shlex.quote(str(path))}"

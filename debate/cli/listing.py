@@ -3,9 +3,9 @@
 import textwrap
 import tomllib
 
-from debate import bundled
 from debate.cli.console import Output
-from debate.files import read_text
+from debate.support import bundled
+from debate.support.files import read_text
 
 
 def list_bundled() -> None:

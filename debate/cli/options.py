@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from debate.cli.console import note
-from debate.errors import InputError, quoted
-from debate.progress import Progress, silent
+from debate.support.errors import InputError, quoted
+from debate.support.progress import Progress, silent
 
 if TYPE_CHECKING:
     from debate.llm.server import Server
     from debate.scenario.file import Scenario
-    from debate.scenario.stage import Stage
+    from debate.scenario.loaded import LoadedScenario
 
 
 def flag(metavar: str, help: str, *names: str) -> Any:
@@ -114,7 +114,7 @@ class ServerFlags:
         if self.llm_url is None and self.llm_model is None and not required:
             return None
         from debate.llm.server import Server
-        from debate.schema import validated
+        from debate.support.schema import validated
 
         given = {field.name.removeprefix("llm_"): getattr(self, field.name) for field in fields(ServerFlags)}
         return validated(Server, {key: value for key, value in given.items() if value is not None})
@@ -136,13 +136,13 @@ class SourceFlags(ServerFlags, ReadFlags, _Question):
             note("--ignore replaces the scenario's own list, whose columns are now used as features.")
         return scenario.overridden(given | self.keys() | overrides)
 
-    def stage(self, scenario: "Scenario", progress: Progress = silent) -> "Stage":
-        from debate.scenario.stage import Stage
+    def loaded(self, scenario: "Scenario", progress: Progress = silent) -> "LoadedScenario":
+        from debate.scenario.loaded import LoadedScenario
 
         server = None
         if scenario.model and scenario.model.kind == "llm" and (self.llm_url or self.llm_model):
             server = replace(self, llm_model=self.llm_model or scenario.model.name).server()
-        return Stage(scenario, notify=note, progress=progress, llm=server)
+        return LoadedScenario(scenario, notify=note, progress=progress, llm=server)
 
 
 Subject = Annotated[

@@ -15,7 +15,7 @@ from debate.cli.transcripts import (
     with_polish,
     write_transcript,
 )
-from debate.errors import InputError
+from debate.support.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,10 +39,10 @@ def replay(
       debate replay case.json --data people.csv
       debate replay case.json --redact -o case.html
     """
-    from debate.transcript.checking import Disagreement, check
-    from debate.transcript.recount import recount
-    from debate.transcript.redaction import redacted
-    from debate.transcript.storage import load_record
+    from debate.report.transcript.checking import Disagreement, check
+    from debate.report.transcript.recount import recount
+    from debate.report.transcript.redaction import redacted
+    from debate.report.transcript.storage import load_record
 
     out = form.out(file, data)
     server = polishing_server(wording, llm)
@@ -68,7 +68,7 @@ def replay(
 def _rows(source: str, reading: ReadFlags) -> "pd.DataFrame":
     """A scenario's model makes its decisions again."""
     from debate.scenario.file import load_scenario
-    from debate.scenario.stage import Stage
+    from debate.scenario.loaded import LoadedScenario
     from debate.table.reading import read_frame
 
     scenario = load_scenario(source).overridden(reading.keys())
@@ -78,4 +78,4 @@ def _rows(source: str, reading: ReadFlags) -> "pd.DataFrame":
         raise InputError(
             "A replay does not ask an LLM to decide again. Give --data a table of its decisions."
         )
-    return Stage(scenario, notify=note).table.frame
+    return LoadedScenario(scenario, notify=note).table.frame

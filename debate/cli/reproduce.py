@@ -5,7 +5,7 @@ from typing import Annotated
 
 from debate.cli.console import Output, OutputFile, progress_bar
 from debate.cli.options import flag
-from debate.errors import InputError, quoted
+from debate.support.errors import InputError, quoted
 
 _MOST_SEEDS = 100
 

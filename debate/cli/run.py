@@ -21,13 +21,13 @@ def run(source: SourceFlags, players: PlayerFlags, wording: VoiceFlags, form: Tr
       debate run compas -o case.html
       debate run people.csv --favourable approved=yes --group sex=female --subject 17
     """
-    from debate.transcript.redaction import redacted
+    from debate.report.transcript.redaction import redacted
 
     scenario = source.scenario(**players.keys(wording))
     out = form.out(source.source, scenario.data)
     server = polishing_server(wording, source)
     with progress_bar() as progress:
-        record = source.stage(scenario, progress).debate(scenario)
+        record = source.loaded(scenario, progress).debate(scenario)
     if form.redact:  # Before any polish, so that no id is sent to the server.
         record = in_voice(redacted(record), wording)
     tell_notes(record, out, summary=form.summary)

@@ -8,12 +8,12 @@ import typer
 
 from debate.cli.console import Output, OutputFile, note, progress_bar
 from debate.cli.options import ServerFlags, VoiceFlags, flag
-from debate.errors import InputError
-from debate.phrasing import counted, listed
+from debate.support.errors import InputError
+from debate.support.phrasing import counted, listed
 
 if TYPE_CHECKING:
     from debate.llm.server import Server
-    from debate.transcript.record import Record
+    from debate.report.transcript.record import Record
 
 FORMATS = ("text", "markdown", "json", "html", "svg", "bag")
 
@@ -46,8 +46,8 @@ def polishing_server(wording: VoiceFlags, flags: ServerFlags) -> "Server | None"
 
 def in_voice(record: "Record", wording: VoiceFlags) -> "Record":
     """The stored words stay unless others are asked for."""
-    from debate.transcript.wording import revoiced
-    from debate.voice.narrator import folder_templates
+    from debate.report.transcript.revoicing import revoiced
+    from debate.report.voice.narrator import folder_templates
 
     if wording.voice is None and wording.templates is None:
         return record
@@ -57,10 +57,10 @@ def in_voice(record: "Record", wording: VoiceFlags) -> "Record":
 def with_polish(record: "Record", server: "Server | None") -> "Record":
     if server is None:
         return record
-    from debate.voice.polishing import polished, polisher_for
+    from debate.report.voice.polishing import polished, polisher_for
 
     with progress_bar() as progress:
-        moves = polished(record.moves, polisher_for(server, record.dossier, record.words, note, progress))
+        moves = polished(record.moves, polisher_for(server, record.evidence, record.words, note, progress))
     reworded = sum(new is not old for new, old in zip(moves, record.moves, strict=True))
     note(f"The language model reworded {reworded} of {counted(len(moves), 'move')}.")
     return record.model_copy(update={"moves": moves})
@@ -74,10 +74,10 @@ def tell_notes(record: "Record", out: Output, *, summary: bool) -> None:
 
 
 def write_transcript(record: "Record", out: Output, *, summary: bool = False) -> None:
-    from debate.transcript import findings
-    from debate.transcript.formats import RENDERERS
-    from debate.transcript.markdown import escaped
-    from debate.transcript.text import TextLayout, as_text
+    from debate.report.transcript import findings
+    from debate.report.transcript.formats import RENDERERS
+    from debate.report.transcript.markdown import escaped
+    from debate.report.transcript.text import TextLayout, as_text
 
     if summary:
         text = " ".join(findings.summary(record))

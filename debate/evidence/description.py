@@ -3,8 +3,8 @@
 import numpy as np
 
 from debate.evidence.facts import Difference, Span
+from debate.evidence.neighbourhoods.space import Space
 from debate.evidence.population import Population
-from debate.neighbourhoods.space import Space
 from debate.table.columns import Column, Floats, Ints, Mask
 
 _SPANS = 2

@@ -4,9 +4,9 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field, model_validator
 
-from debate import limits
-from debate.neighbourhoods.selection import Selection
-from debate.schema import Strict
+from debate.evidence.neighbourhoods.selection import Selection
+from debate.support import limits
+from debate.support.schema import Strict
 
 CERTAIN = 1_000_000  # Chances are whole millionths.
 AUDIBLE = 0.005  # A smaller difference of rates rounds to no points at all.

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from debate import limits
-from debate.errors import InputError, quoted
 from debate.evidence.population import all_hold
+from debate.support import limits
+from debate.support.errors import InputError, quoted
 from debate.table.conditions import Condition
 from debate.table.table import Table
 

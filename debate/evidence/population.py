@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from debate.errors import InputError, quoted
 from debate.evidence.facts import Excluded
+from debate.evidence.neighbourhoods.profiles import profile_ranks
 from debate.evidence.settings import Settings
-from debate.neighbourhoods.profiles import profile_ranks
-from debate.phrasing import counted, listed
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import counted, listed
 from debate.table.columns import Column, Ints, Mask, folded
 from debate.table.conditions import Condition
 from debate.table.roles import favourable_rows, remarks, why_not_a_feature

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from debate import limits
-from debate.evidence.dossier import Dossier
 from debate.evidence.facts import Verdict
-from debate.evidence.hearing import Hearing
+from debate.evidence.neighbourhoods.selection import Selection
+from debate.evidence.neighbours import Neighbours
 from debate.evidence.rules import rules_named
-from debate.neighbourhoods.selection import Selection
-from debate.schema import Strict
+from debate.evidence.subject import Evidence
+from debate.support import limits
+from debate.support.schema import Strict
 
 
 class Retrial(Strict):
@@ -18,26 +18,26 @@ class Retrial(Strict):
     strength: float
 
 
-def retrials(hearing: Hearing) -> tuple[Retrial, ...]:
+def retrials(neighbours: Neighbours) -> tuple[Retrial, ...]:
     """The same subject with the sizes halved, with them doubled, and under the other rules."""
-    dossier, rules = hearing.dossier, hearing.inquiry.rules
-    if dossier.subject.obstacle is not None:
+    evidence, rules = neighbours.evidence, neighbours.group_data.rules
+    if evidence.subject.obstacle is not None:
         return ()
-    docket = hearing.inquiry.settings.docket
+    docket = neighbours.group_data.settings.docket
     sizes = [selection.k for selection in docket if selection.k] or list(rules.sizes)
     exact = tuple(sorted(set.intersection(*(set(selection.exact) for selection in docket))))
     tried = []
     for factor in (0.5, 2):
         scaled = sorted({min(max(1, int(size * factor)), limits.ROWS) for size in sizes})
-        gathered = hearing.gather_all([Selection(k=size, exact=exact) for size in scaled])
-        tried.append(_retrial(replace(dossier, neighbourhoods=gathered), tuple(scaled)))
+        gathered = neighbours.gather_all([Selection(k=size, exact=exact) for size in scaled])
+        tried.append(_retrial(replace(evidence, neighbourhoods=gathered), tuple(scaled)))
     other = rules_named("paper" if rules.name == "careful" else "careful")
-    variant = hearing.inquiry.variant(rules=other, neighbourhoods=())
-    return (*tried, _retrial(Hearing(variant, hearing.row).dossier, other.sizes))
+    variant = neighbours.group_data.variant(rules=other, neighbourhoods=())
+    return (*tried, _retrial(Neighbours(variant, neighbours.row).evidence, other.sizes))
 
 
-def _retrial(dossier: Dossier, sizes: tuple[int, ...]) -> Retrial:
-    ruling = dossier.judgement.ruling()
+def _retrial(evidence: Evidence, sizes: tuple[int, ...]) -> Retrial:
+    ruling = evidence.evaluation.ruling()
     return Retrial(
-        rules=dossier.settings.rules.name, sizes=sizes, verdict=ruling.verdict, strength=ruling.strength
+        rules=evidence.settings.rules.name, sizes=sizes, verdict=ruling.verdict, strength=ruling.strength
     )

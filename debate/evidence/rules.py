@@ -5,9 +5,9 @@ from typing import Literal, TypeAlias, get_args
 
 from pydantic import Field, field_validator
 
-from debate.errors import InputError, unknown
 from debate.qbaf.semantics import semantics_named
-from debate.schema import Strict, validated
+from debate.support.errors import InputError, unknown
+from debate.support.schema import Strict, validated
 
 Question: TypeAlias = Literal["size", "objectivity", "diversity", "comparability", "chance", "anyway"]
 QUESTIONS: tuple[Question, ...] = get_args(Question)

@@ -6,11 +6,11 @@ from typing import Annotated, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from debate import limits
-from debate.errors import InputError, quoted
+from debate.evidence.neighbourhoods.selection import Conditions, Names, Selection, Selections
 from debate.evidence.rules import Rules
-from debate.neighbourhoods.selection import Conditions, Names, Selection, Selections
-from debate.schema import Strict, validated
+from debate.support import limits
+from debate.support.errors import InputError, quoted
+from debate.support.schema import Strict, validated
 from debate.table.conditions import Condition
 from debate.table.roles import favourable_rows
 from debate.table.table import Table

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from debate.evidence.case import PREMISE, Case, argument_id
 from debate.evidence.facts import AUDIBLE, Obstacle, Verdict
 from debate.qbaf.semantics import semantics_named
-from debate.schema import Strict
+from debate.support.schema import Strict
 from debate.table.columns import Floats, Mask
 
 Reason: TypeAlias = (
@@ -29,7 +29,7 @@ class Ruling(Strict):
 
 
 @dataclass(frozen=True, eq=False)
-class Judgement:
+class Evaluation:
     """Arrays have a row for each subject; `conclusions` have a column for each neighbourhood."""
 
     case: Case
@@ -91,7 +91,7 @@ class Judgement:
         }
         return np.select(list(reasons.values()), list(reasons), "no-gap")
 
-    def _without(self, *kinds: str) -> "Judgement":
+    def _without(self, *kinds: str) -> "Evaluation":
         on_table = self.case.arguments if self.on_table is None else self.on_table
         return judge(self.case, {id for id in on_table if self.case.arguments[id].kind not in kinds})
 
@@ -111,7 +111,7 @@ class Judgement:
         return float(self.strength[0]) if argument.kind == "bias" else argument.base
 
 
-def judge(case: Case, on_table: Collection[str] | None = None) -> Judgement:
+def judge(case: Case, on_table: Collection[str] | None = None) -> Evaluation:
     """Evaluate the arguments on the table, or all of them, in the case's order and not the order of play."""
     semantics = semantics_named(case.rules.semantics)
     conclusions = {conclusion: np.zeros(case.counted.shape) for conclusion in PREMISE}
@@ -128,7 +128,7 @@ def judge(case: Case, on_table: Collection[str] | None = None) -> Judgement:
                 conclusions[conclusion][:, place] = strength * case.counted[:, place]
     base = np.zeros(len(case.counted))
     bias = semantics.strength(base, list(conclusions["adv"].T), list(conclusions["disadv"].T))
-    return Judgement(case, on_table, conclusions, bias)
+    return Evaluation(case, on_table, conclusions, bias)
 
 
 def _is_on(on_table: Collection[str] | None, kind: str, neighbourhood: str) -> bool:

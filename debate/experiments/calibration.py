@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.random import Generator
 
-from debate.audit.finding import group_finding
-from debate.audit.regions import cuts_of
-from debate.errors import InputError
-from debate.evidence.hearing import docket_ids
-from debate.evidence.inquiry import Inquiry
+from debate.analyses.audit.finding import group_finding
+from debate.analyses.audit.regions import cuts_of
+from debate.evidence.group_data import GroupData
+from debate.evidence.neighbours import docket_ids
 from debate.experiments.calibration_methods import METHODS, RULES, Flags, flags, under
 from debate.experiments.calibration_results import REAL, SMALL_GROUP, WHOLE_GROUP, Calibration, Measure
-from debate.experiments.simulation import MODELS, Model, Simulation, as_decided, by_row, simulate
-from debate.progress import Progress, silent
+from debate.experiments.planting import MODELS, Model, Simulation, as_decided, by_row, simulate
+from debate.support.errors import InputError
+from debate.support.progress import Progress, silent
 from debate.table.columns import Mask
 
 SAMPLED = 1_000
@@ -19,7 +19,7 @@ DROPPED_SHARE = 0.05
 _TASK = "Simulating tables"
 
 
-def calibrate(real: Inquiry, tables: int, seed: int = 0, progress: Progress = silent) -> Calibration:
+def calibrate(real: GroupData, tables: int, seed: int = 0, progress: Progress = silent) -> Calibration:
     """Simulate so many tables of each model. A longer run starts with the tables of a shorter one."""
     _refuse_unsuitable(real)
     results = Calibration(
@@ -39,9 +39,9 @@ def calibrate(real: Inquiry, tables: int, seed: int = 0, progress: Progress = si
             dice = np.random.default_rng([seed, place, table])
             simulation = simulate(real, model, dice) if model else decided
             subjects = simulation.some(
-                by_row(simulation.inquiry, True, simulation.inquiry.refused), SAMPLED, dice
+                by_row(simulation.group_data, True, simulation.group_data.refused), SAMPLED, dice
             )
-            found = {method: flags(method, simulation.inquiry, subjects) for method in METHODS}
+            found = {method: flags(method, simulation.group_data, subjects) for method in METHODS}
             if model:
                 _count_errors(results, model, simulation, subjects, found)
                 _count_finding(results, model, simulation, found[real.rules.name])
@@ -51,7 +51,7 @@ def calibrate(real: Inquiry, tables: int, seed: int = 0, progress: Progress = si
     return results
 
 
-def _refuse_unsuitable(real: Inquiry) -> None:
+def _refuse_unsuitable(real: GroupData) -> None:
     if real.population.in_group.all():
         raise InputError(
             f"Everyone has {real.settings.group_name}, so there is no one to compare with. "
@@ -74,19 +74,19 @@ def _count_errors(
     for method, each in found.items():
         for measure, among in asked.items():
             results.rates[measure, model.name][method].add(each.flagged[among].sum(), among.sum())
-        if each.judgement:
-            untold = each.judgement.verdict == "inconclusive"
+        if each.evaluation:
+            untold = each.evaluation.verdict == "inconclusive"
             size = SMALL_GROUP if model.small_group else WHOLE_GROUP
             results.rates["inconclusive", size][method].add(untold.sum(), len(untold))
 
 
 def _count_finding(results: Calibration, model: Model, simulation: Simulation, found: Flags) -> None:
-    counts, inquiry = results.findings[model.name], simulation.inquiry
+    counts, group_data = results.findings[model.name], simulation.group_data
     if model.penalty and not simulation.harmed.any():  # The penalty changed no decision.
         return
-    assert found.judgement
-    cuts = [cuts_of(column) for column in inquiry.population.features]
-    counts[group_finding(inquiry, found.judgement, cuts).verdict] += 1
+    assert found.evaluation
+    cuts = [cuts_of(column) for column in group_data.population.features]
+    counts[group_finding(group_data, found.evaluation, cuts).verdict] += 1
 
 
 def _count_losses(
@@ -100,4 +100,4 @@ def _count_losses(
         rate = results.rates["lost", decisions][method]
         firm = before.firm & fewer.present
         if firm.any() and not sides.all():
-            rate.add((firm & ~flags(method, fewer.inquiry, firm).flagged).sum(), firm.sum())
+            rate.add((firm & ~flags(method, fewer.group_data, firm).flagged).sum(), firm.sum())

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from debate.baselines.irb import irb_flags
-from debate.baselines.situation import situation_flags
-from debate.evidence.census import census
-from debate.evidence.inquiry import Inquiry
+from debate.analyses.baselines.irb import irb_flags
+from debate.analyses.baselines.situation import situation_flags
+from debate.evidence.all_cases import all_cases
+from debate.evidence.group_data import GroupData
 from debate.evidence.rules import rules_named
-from debate.evidence.verdict import Judgement, judge
-from debate.experiments.simulation import by_row
+from debate.evidence.verdict import Evaluation, judge
+from debate.experiments.planting import by_row
 from debate.table.columns import Mask
 
 RULES = ("careful", "paper")
@@ -22,22 +22,22 @@ class Flags:
 
     flagged: Mask
     firm: Mask  # Flagged, and not marginally.
-    judgement: Judgement | None = None  # A baseline gives no verdicts.
+    evaluation: Evaluation | None = None  # A baseline gives no verdicts.
 
 
-def under(rules: str, inquiry: Inquiry) -> Inquiry:
+def under(rules: str, group_data: GroupData) -> GroupData:
     """The user's sizes and semantics hold for the rules that they chose; the other set keeps its own."""
-    if rules == inquiry.rules.name:
-        return inquiry
-    return inquiry.variant(rules=rules_named(rules), neighbourhoods=())
+    if rules == group_data.rules.name:
+        return group_data
+    return group_data.variant(rules=rules_named(rules), neighbourhoods=())
 
 
-def flags(method: str, inquiry: Inquiry, subjects: Mask) -> Flags:
+def flags(method: str, group_data: GroupData, subjects: Mask) -> Flags:
     """`subjects` marks rows of the table; only the refused members of the group among them are judged."""
-    people = inquiry.refused[subjects[inquiry.population.rows[inquiry.refused]]]
+    people = group_data.refused[subjects[group_data.population.rows[group_data.refused]]]
     if method in _BASELINES:
-        flagged = by_row(inquiry, _BASELINES[method](inquiry, people), people)
+        flagged = by_row(group_data, _BASELINES[method](group_data, people), people)
         return Flags(flagged, flagged)
-    judgement = judge(census(under(method, inquiry), people))
-    firm = judgement.biased & ~judgement.marginal
-    return Flags(by_row(inquiry, judgement.biased, people), by_row(inquiry, firm, people), judgement)
+    evaluation = judge(all_cases(under(method, group_data), people))
+    firm = evaluation.biased & ~evaluation.marginal
+    return Flags(by_row(group_data, evaluation.biased, people), by_row(group_data, firm, people), evaluation)

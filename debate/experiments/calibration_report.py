@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, get_args
 
-from debate.audit.rates import wilson_interval
+from debate.analyses.audit.rates import wilson_interval
 from debate.evidence.facts import Verdict
 from debate.experiments.calibration import DROPPED_SHARE, SAMPLED
 from debate.experiments.calibration_methods import METHODS, RULES
 from debate.experiments.calibration_results import WHOLE_GROUP, Calibration, Measure, Rate
-from debate.experiments.simulation import MODELS, SMALL_SHARE
-from debate.grid import aligned
-from debate.phrasing import counted, listed, percent, printable
+from debate.experiments.planting import MODELS, SMALL_SHARE
+from debate.support.grid import aligned
+from debate.support.phrasing import counted, listed, percent, printable
 
 FORMAT_VERSION = 1
 _VERDICTS: tuple[Verdict, ...] = get_args(Verdict)

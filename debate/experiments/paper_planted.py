@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from debate.evidence.census import census
+from debate.evidence.all_cases import all_cases
 from debate.evidence.population import all_hold
 from debate.experiments.paper_data import ACCEPTED, DECISION, REFUSED, SAMPLED, shuffled_rows
-from debate.experiments.paper_methods import LARGEST_K, METHODS, detect, inquiry_into
+from debate.experiments.paper_methods import LARGEST_K, METHODS, detect, group_data_into
 from debate.experiments.paper_results import Key, Measured
 from debate.table.columns import Mask
 from debate.table.conditions import conditions_from
@@ -93,9 +93,9 @@ def _refused(table: Table) -> Mask:
 
 def _in_biased_neighbourhoods(predicted: Table, k: int) -> Mask:
     """The women around whom men do better by any margin: the paper's Definition 7."""
-    inquiry = inquiry_into(predicted, _WOMEN, "paper", k)
-    women = np.flatnonzero(inquiry.population.in_group)
-    rates = census(inquiry, women).bases
+    group_data = group_data_into(predicted, _WOMEN, "paper", k)
+    women = np.flatnonzero(group_data.population.in_group)
+    rates = all_cases(group_data, women).bases
     biased = np.zeros(len(predicted), dtype=bool)
-    biased[inquiry.population.rows[women]] = rates["pos-others"][:, 0] > rates["pos-group"][:, 0]
+    biased[group_data.population.rows[women]] = rates["pos-others"][:, 0] > rates["pos-group"][:, 0]
     return biased

@@ -11,15 +11,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from debate.errors import InputError
 from debate.experiments import paper_data as data
 from debate.experiments.paper_counts import counting_trials
 from debate.experiments.paper_methods import METHODS, detect
 from debate.experiments.paper_planted import SIZES, planted_trials
 from debate.experiments.paper_printed import printed_in
 from debate.experiments.paper_results import Measured, Row, summarised
-from debate.phrasing import listed
-from debate.progress import Progress, silent
+from debate.support.errors import InputError
+from debate.support.phrasing import listed
+from debate.support.progress import Progress, silent
 from debate.table.table import Table
 
 _DATASETS = {
@@ -84,7 +84,7 @@ def _trials(number: int, dataset: str, table: Table, seed: int) -> Iterator[Meas
 
 def _warm_up() -> None:
     """Importing and compiling would otherwise be charged to whichever method ran first."""
-    import_module("debate.neighbourhoods.kernel")  # Once it is loaded, even a small count uses it.
+    import_module("debate.evidence.neighbourhoods.kernel")  # Once it is loaded, even a small count uses it.
     rows = np.arange(200)
     decisions = np.where(rows % 3, data.ACCEPTED, data.REFUSED)
     table = Table(pd.DataFrame({"side": rows % 2, "feature": rows % 5, data.DECISION: decisions}))

@@ -9,8 +9,8 @@ from typing import Any
 from debate.experiments.paper_data import SAMPLED
 from debate.experiments.paper_results import Row, Spread
 from debate.experiments.reproduce import PaperTable, Reproduction
-from debate.grid import aligned
-from debate.phrasing import counted, listed
+from debate.support.grid import aligned
+from debate.support.phrasing import counted, listed
 
 FORMAT_VERSION = 1
 _TITLES = {

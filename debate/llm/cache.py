@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from debate.errors import InputError
 from debate.llm.client import Request
 from debate.llm.server import Server
+from debate.support.errors import InputError
 
 
 def default_folder() -> Path:

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from debate import sandbox
-from debate.errors import InputError
 from debate.llm import cache as disk
 from debate.llm.answers import question, read_answer
 from debate.llm.client import ServerFault, ask
 from debate.llm.server import Server
-from debate.phrasing import counted, printable
-from debate.progress import Progress, silent
+from debate.support import sandbox
+from debate.support.errors import InputError
+from debate.support.phrasing import counted, printable
+from debate.support.progress import Progress, silent
 
 _TASK = "Asking the model"
 

@@ -7,7 +7,7 @@ from zlib import crc32
 from debate.llm.client import Request, ServerFault, ask, message
 from debate.llm.guard import Guard
 from debate.llm.server import Server
-from debate.progress import Progress, silent
+from debate.support.progress import Progress, silent
 
 _TASK = "Polishing"
 _LONGEST_TEXT = 600

@@ -8,9 +8,9 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from pydantic import ConfigDict, Field, model_validator
 
-from debate.errors import InputError
-from debate.phrasing import printable
-from debate.schema import Strict
+from debate.support.errors import InputError
+from debate.support.phrasing import printable
+from debate.support.schema import Strict
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _OPENAI_HOST = re.compile(r"([a-z]+\.)?api\.openai\.com")

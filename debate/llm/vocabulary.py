@@ -1,7 +1,7 @@
 """The words that a model may put around the evidence.
 
 No list of forbidden words could name every group, outcome and verdict, so this lists what is allowed. It has
-no number, quantity, comparison, negation, hedge, condition, cause, gendered pronoun or judgement.
+no number, quantity, comparison, negation, hedge, condition, cause, gendered pronoun or evaluation.
 """
 
 import re

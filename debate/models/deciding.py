@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from debate.errors import InputError, quoted
 from debate.evidence.settings import Settings
 from debate.models.given import given_model
 from debate.models.logistic import train_on_split
 from debate.models.model import Model, own_columns
 from debate.models.saved import load_skops
 from debate.models.section import ModelSection
-from debate.phrasing import counted, listed
-from debate.progress import Progress
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import counted, listed
+from debate.support.progress import Progress
 from debate.table.columns import Mask
 from debate.table.roles import favourable_rows, why_not_a_feature
 from debate.table.table import Table, aligned

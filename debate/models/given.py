@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from debate.errors import InputError, quoted
 from debate.models.model import Model, own_columns
-from debate.phrasing import counted, first_few, listed
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import counted, first_few, listed
 from debate.table.conditions import Condition
 from debate.table.numerals import number_from
 from debate.table.table import Table

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from debate.errors import InputError
-from debate.phrasing import printable
+from debate.support.errors import InputError
+from debate.support.phrasing import printable
 from debate.table.columns import Column, Floats, folded, typed_column
 from debate.table.conditions import COMPARISONS, Condition
 from debate.table.table import Table, aligned, column_name, unnamed

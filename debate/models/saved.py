@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from debate.errors import InputError, quoted
 from debate.models.model import cause_of
-from debate.phrasing import listed
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import listed
 
 _PICKLES = (".pkl", ".pickle", ".joblib", ".sav", ".dill", ".pt", ".pth")
 _HOW_TO_SAVE = 'Save the model with skops.io.dump(model, "model.skops").'

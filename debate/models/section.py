@@ -4,11 +4,11 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from debate.errors import InputError, quoted
+from debate.evidence.neighbourhoods.selection import Names
 from debate.models.logistic import TEST_SHARE
-from debate.neighbourhoods.selection import Names
-from debate.phrasing import listed
-from debate.schema import Strict
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import listed
+from debate.support.schema import Strict
 
 _REQUIRED = {"logistic-regression": (), "skops": ("file",), "llm": ("prompt", "answers")}
 _OPTIONAL = {

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from debate.errors import InputError, quoted
 from debate.evidence.settings import Settings
 from debate.models.model import Model, favour, typed_decisions
+from debate.support.errors import InputError, quoted
 from debate.table.table import Table
 
 

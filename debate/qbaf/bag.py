@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from io import StringIO
 
-from debate import limits
-from debate.errors import InputError, quoted, unknown
 from debate.qbaf.graph import QBAF, Edge
+from debate.support import limits
+from debate.support.errors import InputError, quoted, unknown
 
 _STATEMENT = re.compile(r"(arg|att|sup)\s*+\(([^()]*+)\)\s*+\.?\s*+", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?(\d++\.?\d*+|\.\d++)(e[+-]?\d++)?", re.ASCII | re.IGNORECASE)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from debate.errors import InputError, quoted
-from debate.phrasing import first_few, listed
 from debate.qbaf.semantics import Semantics
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import first_few, listed
 
 _TOLERANCE = 1e-10
 _LAST_TOLERANCE = 1e-7  # For the last round: some graphs only creep towards their limit.

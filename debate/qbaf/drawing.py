@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from rich.cells import cell_len, set_cell_size
 
-from debate.pages import render_page
-from debate.phrasing import printable
+from debate.support.pages import render_page
+from debate.support.phrasing import printable
 
 Point: TypeAlias = tuple[float, float]
 

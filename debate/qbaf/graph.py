@@ -5,9 +5,9 @@ from typing import TypeAlias
 
 import networkx as nx
 
-from debate.errors import InputError, quoted, unknown
 from debate.qbaf.cycles import settle
 from debate.qbaf.semantics import Semantics, semantics_named
+from debate.support.errors import InputError, quoted, unknown
 
 Edge: TypeAlias = tuple[str, str]
 

@@ -9,8 +9,6 @@ from typing import TypeAlias
 import networkx as nx
 from rich.cells import cell_len
 
-from debate import limits
-from debate.phrasing import score
 from debate.qbaf.drawing import (
     ARROW,
     KEY_HEIGHT,
@@ -24,6 +22,8 @@ from debate.qbaf.drawing import (
     shortened,
 )
 from debate.qbaf.graph import QBAF, Edge
+from debate.support import limits
+from debate.support.phrasing import score
 
 # A place in a column holds an argument, or else an edge that passes through that column.
 _Slot: TypeAlias = str | tuple[Edge, int]

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from debate.errors import unknown
+from debate.support.errors import unknown
 
 Score: TypeAlias = Any  # A float, or an array of them.
 

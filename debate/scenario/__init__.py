@@ -1,1 +1,1 @@
-"""Scenario files, and putting one on the stage."""
+"""Scenario files, and loading the table that one names."""

@@ -8,21 +8,21 @@ from typing import Any
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from debate import bundled, limits
-from debate.correction.section import CorrectionSection
-from debate.errors import InputError, quoted, unknown
+from debate.analyses.correction.section import CorrectionSection
+from debate.evidence.neighbourhoods.selection import Conditions, Names, Selections
 from debate.evidence.rules import rules_named
 from debate.evidence.settings import Settings
+from debate.game.strategies.agents import load_agent
+from debate.game.strategies.scripted import ScriptedMove
 from debate.models.section import ModelSection
-from debate.neighbourhoods.selection import Conditions, Names, Selections
-from debate.phrasing import printable
-from debate.schema import Strict, read_toml, validated
-from debate.strategies.agents import load_agent
-from debate.strategies.scripted import ScriptedMove
+from debate.report.voice.narrator import DEFAULT_VOICE, folder_templates
+from debate.report.voice.words import Words
+from debate.support import bundled, limits
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.phrasing import printable
+from debate.support.schema import Strict, read_toml, validated
 from debate.table.conditions import Condition
 from debate.table.reading import ReadOptions
-from debate.voice.narrator import DEFAULT_VOICE, folder_templates
-from debate.voice.words import Words
 
 FORMAT_VERSION = 1
 _BACKSLASH = "Within double quotes a backslash starts an escape, so write a path with / instead."

@@ -4,8 +4,8 @@ import json
 import os
 from pathlib import Path
 
-from debate.phrasing import printable
 from debate.scenario.file import FORMAT_VERSION, Scenario
+from debate.support.phrasing import printable
 from debate.table.conditions import Condition
 from debate.table.reading import ReadOptions
 from debate.table.table import Table

@@ -2,28 +2,28 @@
 
 import numpy as np
 
-from debate.evidence.hearing import Hearing
+from debate.evidence.neighbourhoods.profiles import profile_ranks
+from debate.evidence.neighbours import Neighbours
 from debate.models.model import Model
 from debate.models.what_if import Decision, decisions_if
-from debate.neighbourhoods.profiles import profile_ranks
-from debate.phrasing import counted, listed
-from debate.voice.scene import subject_name
-from debate.voice.words import Words
+from debate.report.voice.scene import subject_name
+from debate.report.voice.words import Words
+from debate.support.phrasing import counted, listed
 
 _MOST_GROUPS = 5
 
 
-def group_changed(model: Model, hearing: Hearing, words: Words) -> str:
+def group_changed(model: Model, neighbours: Neighbours, words: Words) -> str:
     """What the model decides when the subject takes the other side's protected values."""
-    inquiry, row = hearing.inquiry, hearing.row
-    table, settings = inquiry.table, inquiry.settings
+    group_data, row = neighbours.group_data, neighbours.row
+    table, settings = group_data.table, group_data.settings
     protected = listed(map(words.column, settings.protected))
     if not set(settings.protected) & set(model.inputs):
         return (
             f"The model is not given {protected}, so changing that alone cannot change its decision. "
             "Other columns may still stand in for it."
         )
-    variants = _other_side(hearing)
+    variants = _other_side(neighbours)
     if not variants:
         return f"No one has another {protected}, so there is no other group to put to the model."
     own, *decisions = decisions_if(model, table, settings, row, [{}, *variants[:_MOST_GROUPS]])
@@ -34,7 +34,7 @@ def group_changed(model: Model, hearing: Hearing, words: Words) -> str:
             return "it gives no answer"
         return f"it gives {words.column(column)} = {words.value(column, decision.value)}"
 
-    sentences = [f"I asked the model about {subject_name(hearing.dossier)}: {spoken(own)}."]
+    sentences = [f"I asked the model about {subject_name(neighbours.evidence)}: {spoken(own)}."]
     for changes, decision in zip(variants, decisions, strict=False):
         values = listed(
             f"{words.column(name)} = {words.value(name, value)}" for name, value in changes.items()
@@ -55,10 +55,10 @@ def _compared(own: Decision | None, changed: Decision | None) -> str:
     return f", so the outcome turns {'favourable' if changed.favourable else 'unfavourable'}"
 
 
-def _other_side(hearing: Hearing) -> list[dict[str, str]]:
+def _other_side(neighbours: Neighbours) -> list[dict[str, str]]:
     """The protected values of the side that the subject is not on, commonest first."""
-    population = hearing.inquiry.population
-    person = population.person_at(hearing.row)
+    population = neighbours.group_data.population
+    person = population.person_at(neighbours.row)
     people = np.flatnonzero(population.in_group != (person is not None and population.in_group[person]))
     ranks = profile_ranks([column.codes[people] for column in population.protected], len(people))
     _, firsts, counts = np.unique(ranks, return_index=True, return_counts=True)

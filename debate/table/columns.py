@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from debate.errors import InputError, quoted, unknown
-from debate.phrasing import counted, listed
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.phrasing import counted, listed
 from debate.table.cells import (
     EXACT_INTEGERS,
     Floats,

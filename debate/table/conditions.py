@@ -9,10 +9,10 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from debate import limits
-from debate.errors import InputError, quoted
-from debate.phrasing import listed
-from debate.schema import Strict
+from debate.support import limits
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import listed
+from debate.support.schema import Strict
 from debate.table.cells import cell_text, folded
 from debate.table.columns import Column, Mask
 from debate.table.dates import date_labels

@@ -11,8 +11,8 @@ from typing import BinaryIO
 
 import charset_normalizer
 
-from debate import limits
-from debate.errors import InputError, quoted
+from debate.support import limits
+from debate.support.errors import InputError, quoted
 
 PARQUET = b"PAR1"
 ZIP = b"PK\x03\x04"

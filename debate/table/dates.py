@@ -5,7 +5,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from debate.errors import InputError, quoted
+from debate.support.errors import InputError, quoted
 from debate.table.cells import Floats, matching
 
 _DAY = (

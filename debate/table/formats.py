@@ -13,9 +13,9 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from debate import limits
-from debate.errors import InputError, quoted, unknown
-from debate.phrasing import listed
+from debate.support import limits
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.phrasing import listed
 from debate.table.cells import cell_text, folded, matching, tidied
 from debate.table.content import ZIP
 from debate.table.numerals import EITHER_WAY

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from debate.errors import InputError, quoted
+from debate.support.errors import InputError, quoted
 from debate.table.cells import EXACT_INTEGERS, Floats, as_list, matching
 
 _UNIT = r"(?:us|[acr])?\p{Sc}|%|usd|eur|gbp|chf|cad|aud|jpy|inr"

@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 from pydantic import Field, field_validator
 
-from debate.errors import InputError, quoted, unknown
-from debate.schema import Strict
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.schema import Strict
 from debate.table import formats
 from debate.table.cells import Origin
 from debate.table.content import OLD_EXCEL, PARQUET, SPARE_LINES, ZIP, as_utf8, count_lines, read_content

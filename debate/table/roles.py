@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from debate.errors import InputError, quoted, unknown
-from debate.phrasing import printable
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.phrasing import printable
 from debate.table.cells import cell_text, folded, tidied, without_point_zero
 from debate.table.columns import BLANKS, Column, Ints, Mask, some_of, value_key
 from debate.table.conditions import Condition

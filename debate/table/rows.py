@@ -11,9 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from debate import limits
-from debate.errors import InputError, quoted
-from debate.phrasing import counted
+from debate.support import limits
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import counted
 from debate.table.cells import folded, matching
 from debate.table.table import enforce_size, unnamed
 

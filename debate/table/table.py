@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from debate import limits
-from debate.errors import InputError, quoted, unknown
-from debate.phrasing import counted, listed
+from debate.support import limits
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.phrasing import counted, listed
 from debate.table.cells import Ints, Mask, Origin, as_list, cell_text, distinct_texts, folded, tidied
 from debate.table.columns import BLANKS, MARKERS, Column, typed_column, value_key
 from debate.table.dates import date_labels

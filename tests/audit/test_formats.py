@@ -13,7 +13,7 @@ from transcript_cases import MARKUP
 
 import debate
 from debate import InputError, Study
-from debate.phrasing import printable
+from debate.support.phrasing import printable
 
 FORMATS = ("text", "json", "csv", "html")
 

@@ -7,8 +7,8 @@ import pytest
 from cases import LENDING, command, lending
 
 from debate import Study
-from debate.audit import wording
-from debate.audit.finding import Reason
+from debate.analyses.audit import wording
+from debate.analyses.audit.finding import Reason
 from debate.evidence.facts import NO_CASE
 
 

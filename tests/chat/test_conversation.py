@@ -4,7 +4,7 @@ import sys
 
 import pexpect
 import pytest
-from cases import bundled_stage, command, lending, stage_of
+from cases import bundled_scenario, command, lending, scenario_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from llm_servers import answer, dead_server, mock_server
@@ -16,13 +16,13 @@ from debate.chat.conversation import Conversation
 from debate.chat.intents import INTENTS
 from debate.chat.terminal import TableCompleter
 from debate.llm.server import Server
-from debate.transcript.checking import check
+from debate.report.transcript.checking import check
 
 FIGURE_4 = "But some individuals amongst the 100 are of African-American race and do get parole!"
 
 
 def chat(name="compas", side="opponent", **options):
-    conversation = Conversation(bundled_stage(name), side, **options)
+    conversation = Conversation(bundled_scenario(name), side, **options)
     conversation.open()
     return conversation
 
@@ -101,19 +101,19 @@ def test_a_size_that_only_repeats_a_neighbourhood_counts_once():
 
 def test_what_if_is_the_case_that_the_changed_row_would_have():
     frame = lending(900)
-    conversation = Conversation(stage_of(frame, subject="P0"), "opponent")
+    conversation = Conversation(scenario_of(frame, subject="P0"), "opponent")
     conversation.open()
     frame = frame.copy()
     frame.loc[0, "debts"] = 3
-    changed = stage_of(frame).hearing("P0").dossier
+    changed = scenario_of(frame).neighbours("P0").evidence
     text = said(conversation, "what if she had 3 debts")
-    assert f"strength {changed.judgement.ruling().strength:.2f}." in text
+    assert f"strength {changed.evaluation.ruling().strength:.2f}." in text
     assert f"{changed.decisive.group.favourable} of {changed.decisive.group.count}" in text
 
 
 def test_what_if_and_the_witness_ask_the_model_when_there_is_one():
     conversation = chat("loan")
-    column = conversation.state.dossier.settings.protected[0]
+    column = conversation.state.evidence.settings.protected[0]
     assert "Asked again, the model decides" in said(conversation, f"/what-if {column}")
     assert {step.agent for step in conversation.hear("/witness").steps} == {"witness"}
     assert "no model to question" in said(chat(), "/witness")
@@ -156,9 +156,9 @@ def test_an_observer_gets_one_move_at_a_time_and_the_same_debate():
     conversation = chat(side="observer")
     while reply := conversation.hear("").steps:
         assert len(reply) == 1
-    stage = bundled_stage("compas")
+    loaded = bundled_scenario("compas")
     assert [step.text for step in conversation.record().moves] == [
-        step.text for step in stage.debate(stage.scenario).moves
+        step.text for step in loaded.debate(loaded.scenario).moves
     ]
 
 
@@ -212,21 +212,21 @@ sentences = st.sampled_from(
     st.sampled_from(["opponent", "proponent", "observer"]),
     st.lists(slashes | sentences | st.text(max_size=12), max_size=14),
 )
-def test_no_typed_lines_crash_it_or_change_the_dockets_verdict(small_stage, side, lines):
-    conversation = Conversation(small_stage, side)
+def test_no_typed_lines_crash_it_or_change_the_dockets_verdict(small_loaded, side, lines):
+    conversation = Conversation(small_loaded, side)
     conversation.open()
     for line in lines:
         if not conversation.is_over:
             assert "\x1b" not in said(conversation, line)
     conversation.close()
     record = conversation.record()
-    assert record.ruling == small_stage.hearing("P0").dossier.judgement.ruling()
+    assert record.ruling == small_loaded.neighbours("P0").evidence.evaluation.ruling()
     check(record)
 
 
 @pytest.fixture(scope="module")
-def small_stage():
-    return stage_of(lending(110), subject="P0", k=[10, 40, 90])
+def small_loaded():
+    return scenario_of(lending(110), subject="P0", k=[10, 40, 90])
 
 
 def test_a_resumed_chat_is_the_chat_that_was_never_interrupted(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate.chat.details import Details, Vocabulary, details
+from debate.chat.language.details import Details, Vocabulary, details
 
 COURT = Vocabulary(
     columns={

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from debate.chat.corpus import OFF_TOPIC, examples
-from debate.chat.details import Vocabulary
 from debate.chat.intents import INTENTS
-from debate.chat.spelling import Speller
-from debate.chat.understanding import Reader, understand
+from debate.chat.language.corpus import OFF_TOPIC, examples
+from debate.chat.language.details import Vocabulary
+from debate.chat.language.spelling import Speller
+from debate.chat.language.understanding import Reader, understand
 
 
 @pytest.mark.parametrize(
@@ -143,7 +143,9 @@ def test_examples_left_out_of_training_are_mostly_understood():
 
 def test_another_process_gives_the_same_answers():
     texts = ["hmm, the thing about those", "smal grp", "shw", "who knows"]
-    code = f"from debate.chat.understanding import understand; print([understand(t) for t in {texts}])"
+    code = (
+        f"from debate.chat.language.understanding import understand; print([understand(t) for t in {texts}])"
+    )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert printed.strip() == str([understand(text) for text in texts])
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from debate import InputError, Study
-from debate.correction.distance import correction_distance
-from debate.correction.search import corrections
+from debate.analyses.correction.distance import correction_distance
+from debate.analyses.correction.search import corrections
 
 
 @pytest.mark.parametrize(
@@ -54,14 +54,14 @@ def test_the_exact_search_agrees_with_brute_force(seed, count, one_known):
         return min((weights[each].sum() for each in turning), default=np.nan)
 
     section = {"weights": dict(zip(names, weights, strict=True)), "known": names[: len(known)]}
-    stage = Study(
+    loaded = Study(
         pd.DataFrame(values, columns=names),
         model=lambda rows: decide(rows.to_numpy()),
         favourable=1,
         group="a",
         correction=section | {"accuracy": 0.9},
-    )._stage
-    found = stage._corrector.distances(np.arange(len(values)))
+    )._loaded
+    found = loaded._corrector.distances(np.arange(len(values)))
     expected = np.array([lightest(person) for person in values])
     np.testing.assert_allclose(found.needed, expected, atol=1e-8)
     np.testing.assert_allclose(found.distance, 1 - np.nan_to_num(expected) * 0.9, atol=1e-8)

@@ -1,6 +1,6 @@
 import pytest
 
-from debate.neighbourhoods import counting
+from debate.evidence.neighbourhoods import counting
 
 
 @pytest.fixture(params=["numpy", "compiled"])

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate.neighbourhoods.profiles import profile_ranks
+from debate.evidence.neighbourhoods.profiles import profile_ranks
 
 
 @given(st.integers(0, 10**6), st.integers(1, 120), st.sampled_from([1, 2, 10**6]), st.booleans())

@@ -12,59 +12,61 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
-from counting_cases import assert_same_cases, inquiry_about, random_features
+from counting_cases import assert_same_cases, group_data_about, random_features
 
 import debate
-from debate.evidence.census import census
-from debate.neighbourhoods import kernel
+from debate.evidence.all_cases import all_cases
+from debate.evidence.neighbourhoods import kernel
 
 COUNT_IN_A_NEW_PROCESS = """
 import numpy as np
 from counting_cases import *
-from debate.evidence.census import census, census_by_hearings
-from debate.neighbourhoods import kernel  # Once it is loaded, even small jobs use it.
+from debate.evidence.all_cases import all_cases, cases_one_by_one
+from debate.evidence.neighbourhoods import kernel  # Once it is loaded, even small jobs use it.
 
 random = np.random.default_rng(0)
-inquiry = inquiry_about(random_features(random, 200, [9, 9, -3], 0.1), random, neighbourhoods=[5, 50])
-people = inquiry.refused[:5]
-assert_same_cases(census(inquiry, people), census_by_hearings(inquiry, people))
+group_data = group_data_about(random_features(random, 200, [9, 9, -3], 0.1), random, neighbourhoods=[5, 50])
+people = group_data.refused[:5]
+assert_same_cases(all_cases(group_data, people), cases_one_by_one(group_data, people))
 if stats := getattr(kernel._count, "stats", None):
     print("loaded" if stats.cache_hits else "compiled", "with" if stats.cache_path else "without", "a cache")
 """
 
 
 @pytest.fixture
-def inquiry():
+def group_data():
     random = np.random.default_rng(0)
-    return inquiry_about(random_features(random, 2000, [9, 9, 9, -3]), random)
+    return group_data_about(random_features(random, 2000, [9, 9, 9, -3]), random)
 
 
 @pytest.mark.parametrize("threads", [1, 5])
-def test_threads_and_chunks_change_nothing(inquiry, request, monkeypatch, threads):
-    whole = census(inquiry, inquiry.refused)
+def test_threads_and_chunks_change_nothing(group_data, request, monkeypatch, threads):
+    whole = all_cases(group_data, group_data.refused)
     request.getfixturevalue("small_chunks")
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
-    assert_same_cases(census(inquiry, inquiry.refused), whole)
+    assert_same_cases(all_cases(group_data, group_data.refused), whole)
 
 
-def test_several_threads_may_count_at_once(inquiry, small_chunks):
-    alone = census(inquiry, inquiry.refused)
+def test_several_threads_may_count_at_once(group_data, small_chunks):
+    alone = all_cases(group_data, group_data.refused)
     with ThreadPoolExecutor(4) as pool:
-        for case in pool.map(lambda _: census(inquiry, inquiry.refused), range(8)):
+        for case in pool.map(lambda _: all_cases(group_data, group_data.refused), range(8)):
             assert_same_cases(case, alone)
 
 
-def test_progress_climbs_to_the_number_of_subjects_on_the_callers_thread(inquiry, small_chunks):
+def test_progress_climbs_to_the_number_of_subjects_on_the_callers_thread(group_data, small_chunks):
     reports = []
-    census(inquiry, inquiry.refused, lambda _, *counts: reports.append((*counts, threading.get_ident())))
+    all_cases(
+        group_data, group_data.refused, lambda _, *counts: reports.append((*counts, threading.get_ident()))
+    )
     done, totals, threads = zip(*reports, strict=True)
     assert len(done) > 10
     assert list(done) == sorted(set(done))
-    assert set(totals) == {done[-1]} == {len(inquiry.refused)}
+    assert set(totals) == {done[-1]} == {len(group_data.refused)}
     assert set(threads) == {threading.get_ident()}
 
 
-def test_an_interrupt_drops_the_waiting_chunks_and_leaves_no_thread(inquiry, small_chunks, monkeypatch):
+def test_an_interrupt_drops_the_waiting_chunks_and_leaves_no_thread(group_data, small_chunks, monkeypatch):
     started, count_chunk = [], kernel.count_chunk
 
     def slowly(*arguments):
@@ -79,8 +81,8 @@ def test_an_interrupt_drops_the_waiting_chunks_and_leaves_no_thread(inquiry, sma
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 2)
     threads = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
-        census(inquiry, inquiry.refused, interrupt)
-    assert len(started) < len(inquiry.refused) / 7 / 2
+        all_cases(group_data, group_data.refused, interrupt)
+    assert len(started) < len(group_data.refused) / 7 / 2
     assert set(threading.enumerate()) <= threads
 
 

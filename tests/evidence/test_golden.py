@@ -2,11 +2,11 @@
 
 import pandas as pd
 import pytest
-from cases import bundled_stage
+from cases import bundled_scenario
 
 import debate
 from debate.scenario.file import load_scenario
-from debate.scenario.stage import Stage
+from debate.scenario.loaded import LoadedScenario
 
 
 def test_paper_rules_agree_with_the_golden_rows(shared):
@@ -14,22 +14,22 @@ def test_paper_rules_agree_with_the_golden_rows(shared):
     scenario = load_scenario(shared / "data/compas_llm_predictions.csv").overridden(
         {**keys, "rules": "paper"}
     )
-    stage = Stage(scenario, notify=print)
+    loaded = LoadedScenario(scenario, notify=print)
     golden = pd.read_csv(shared / "golden/compas_llm_paper_rules.csv").to_dict("records")
     assert len(golden) == 18
     for row in golden:
-        hearing = stage.hearing(row["row"])
-        for selection in hearing.inquiry.settings.docket:
-            found = hearing.gather(selection, "n")
+        neighbours = loaded.neighbours(row["row"])
+        for selection in neighbours.group_data.settings.docket:
+            found = neighbours.gather(selection, "n")
             for side, tally in (("group", found.group), ("others", found.others)):
                 assert tally.count == row[f"{side}_{selection.k}"]
                 assert tally.favourable == row[f"{side}_favourable_{selection.k}"]
-        ruling = hearing.dossier.judgement.ruling()
+        ruling = neighbours.evidence.evaluation.ruling()
         assert (ruling.verdict, ruling.strength) == (row["verdict"], pytest.approx(row["strength"], abs=1e-6))
 
 
 def test_the_bundled_compas_case_has_the_reference_counts():
-    widest = bundled_stage("compas").hearing("D0162").dossier["k800"]
+    widest = bundled_scenario("compas").neighbours("D0162").evidence["k800"]
     assert (widest.group.favourable, widest.group.count) == (219, 456)
     assert (widest.others.favourable, widest.others.count) == (344, 454)
     assert [(span.low, span.high) for span in widest.spans] == [("21", "71"), ("0", "27")]

@@ -4,13 +4,13 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from cases import lending, stage_of
+from cases import lending, scenario_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from debate import InputError, Selection
-from debate.neighbourhoods.objectivity import skipped_people
-from debate.neighbourhoods.space import Space, build_space
+from debate.evidence.neighbourhoods.objectivity import skipped_people
+from debate.evidence.neighbourhoods.space import Space, build_space
 from debate.table.table import Table
 
 
@@ -46,20 +46,20 @@ def test_the_paper_rules_count_differing_bins():
 
 
 @pytest.fixture(scope="module")
-def hearing():
-    return stage_of(lending()).hearing("P0")
+def neighbours():
+    return scenario_of(lending()).neighbours("P0")
 
 
 @pytest.mark.parametrize("k", [1, 7, 50, 399, 5000])
-def test_a_size_gives_the_smallest_ball_that_holds_it(hearing, k):
-    members = hearing.member_rows(Selection(k=k))
-    radius = np.sort(hearing.distances[1:])[min(k, 399) - 1]
-    assert members.tolist() == [row for row in range(1, 400) if hearing.distances[row] <= radius]
-    assert members.tolist() == hearing.member_rows(Selection(radius=int(radius))).tolist()
+def test_a_size_gives_the_smallest_ball_that_holds_it(neighbours, k):
+    members = neighbours.member_rows(Selection(k=k))
+    radius = np.sort(neighbours.distances[1:])[min(k, 399) - 1]
+    assert members.tolist() == [row for row in range(1, 400) if neighbours.distances[row] <= radius]
+    assert members.tolist() == neighbours.member_rows(Selection(radius=int(radius))).tolist()
 
 
-def test_exact_matches_share_the_subjects_value(hearing):
-    members = hearing.member_rows(Selection(k=30, exact=["debts"]))
+def test_exact_matches_share_the_subjects_value(neighbours):
+    members = neighbours.member_rows(Selection(k=30, exact=["debts"]))
     assert len(members) >= 30
     assert set(lending().loc[members, "debts"]) == {0}
 
@@ -67,28 +67,28 @@ def test_exact_matches_share_the_subjects_value(hearing):
 def test_the_subjects_twins_stay_neighbours():
     frame = lending()
     frame.loc[1:3, frame.columns[1:]] = frame.loc[[0, 0, 0], frame.columns[1:]].to_numpy()
-    assert {1, 2, 3} <= set(stage_of(frame).hearing("P0").member_rows(Selection(radius=0)))
+    assert {1, 2, 3} <= set(scenario_of(frame).neighbours("P0").member_rows(Selection(radius=0)))
 
 
 def test_only_the_paper_rules_count_the_subject():
-    assert 0 in stage_of(lending(), rules="paper").hearing("P0").member_rows(Selection(k=5))
+    assert 0 in scenario_of(lending(), rules="paper").neighbours("P0").member_rows(Selection(k=5))
 
 
 def test_neighbourhoods_with_the_same_members_count_once():
-    assert [each.id for each in stage_of(lending(100)).hearing("P0").dossier.docket] == ["k50", "k200"]
+    assert [each.id for each in scenario_of(lending(100)).neighbours("P0").evidence.docket] == ["k50", "k200"]
 
 
-def test_a_list_is_objective_until_it_skips_someone(hearing):
-    names = [f"P{row}" for row in hearing.member_rows(Selection(k=60))]
-    assert hearing.gather(Selection(rows=names), "list").objective
-    closest = hearing.ids(hearing.nearest(np.ones(400, dtype=bool), 1))[0]
-    picked = hearing.gather(Selection(rows=[name for name in names if name != closest]), "list")
+def test_a_list_is_objective_until_it_skips_someone(neighbours):
+    names = [f"P{row}" for row in neighbours.member_rows(Selection(k=60))]
+    assert neighbours.gather(Selection(rows=names), "list").objective
+    closest = neighbours.ids(neighbours.nearest(np.ones(400, dtype=bool), 1))[0]
+    picked = neighbours.gather(Selection(rows=[name for name in names if name != closest]), "list")
     assert (picked.objective, picked.skipped) == (False, closest)
 
 
-def test_people_cannot_be_chosen_by_their_decision(hearing):
+def test_people_cannot_be_chosen_by_their_decision(neighbours):
     with pytest.raises(InputError, match="Unknown feature 'approved'"):
-        hearing.gather(Selection(k=20, where="approved=no"), "x")
+        neighbours.gather(Selection(k=20, where="approved=no"), "x")
 
 
 @given(st.integers(0, 10**6))

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from debate.evidence.case import build_case
 from debate.evidence.facts import CERTAIN
+from debate.evidence.neighbourhoods.objectivity import skipped_people
+from debate.evidence.neighbourhoods.selection import Selection, ball
+from debate.evidence.neighbourhoods.space import Space
 from debate.evidence.rules import rules_named
 from debate.evidence.verdict import judge
-from debate.neighbourhoods.objectivity import skipped_people
-from debate.neighbourhoods.selection import Selection, ball
-from debate.neighbourhoods.space import Space
 
 semantics = st.sampled_from(["df-quad", "quadratic-energy", "linear"])
 hundredths = st.integers(0, 100)
@@ -38,8 +38,8 @@ def judged(name, *rates, questions=()):
 
 
 def conclusions(name, group, others):
-    judgement = judged(name, (group, others))
-    return judgement.strength_of("disadv_n0"), judgement.strength_of("adv_n0")
+    evaluation = judged(name, (group, others))
+    return evaluation.strength_of("disadv_n0"), evaluation.strength_of("adv_n0")
 
 
 @given(seed=st.integers(0, 10**6), k=st.integers(1, 50), features=st.integers(1, 4))
@@ -108,9 +108,9 @@ def tallies(draw):
 def test_the_judge_agrees_with_the_graph_on_any_part_of_a_case(name, found, expected, dice):
     case = case_of(found, rules_named("careful", {"semantics": name}), expected=expected)
     on_table = {"bias", *(id for id in case.arguments if dice.random() < 0.7)}
-    judgement = judge(case, on_table)
+    evaluation = judge(case, on_table)
     for id, strength in case.graph(on_table).strengths(name).items():
-        assert judgement.strength_of(id) == pytest.approx(strength, abs=1e-12)
+        assert evaluation.strength_of(id) == pytest.approx(strength, abs=1e-12)
 
 
 def test_base_scores_of_a_worked_example():

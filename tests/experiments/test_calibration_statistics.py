@@ -6,19 +6,19 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 import pytest
-from cases import inquiry_of
+from cases import group_data_of
 from scipy.stats import binom
 from sklearn.linear_model import LogisticRegression
 
-from debate.audit.gap import unexplained_gaps
-from debate.audit.luck import flags_by_chance
-from debate.audit.regions import cuts_of, narrowing
-from debate.evidence import expected
+from debate.analyses.audit.gap import unexplained_gaps
+from debate.analyses.audit.luck import flags_by_chance
+from debate.analyses.audit.regions import cuts_of, narrowing
+from debate.evidence.all_cases import all_cases
 from debate.evidence.case import build_case
-from debate.evidence.census import census
+from debate.evidence.estimates import expected
+from debate.evidence.estimates.trend import trend, trend_terms
 from debate.evidence.facts import CERTAIN
 from debate.evidence.rules import rules_named
-from debate.evidence.trend import trend, trend_terms
 from debate.evidence.verdict import judge
 from debate.experiments.calibration_results import Rate
 
@@ -37,15 +37,17 @@ def people(count, seed=0):
 
 
 def deciding(frame, favourable):
-    return inquiry_of(frame.assign(approved=np.where(favourable, "yes", "no")))
+    return group_data_of(frame.assign(approved=np.where(favourable, "yes", "no")))
 
 
 def by_chance(frame, chances, seed=1):
     return deciding(frame, np.random.default_rng(seed).random(len(frame)) < chances)
 
 
-def gaps(inquiry, groups=1):
-    return unexplained_gaps(inquiry, [cuts_of(column) for column in inquiry.population.features], groups)
+def gaps(group_data, groups=1):
+    return unexplained_gaps(
+        group_data, [cuts_of(column) for column in group_data.population.features], groups
+    )
 
 
 def chance_scores(group_favourable, group, others_favourable, others):
@@ -118,8 +120,8 @@ def test_the_standard_error_of_a_rate_matches_its_spread_over_runs():
 
 def test_the_gap_is_the_planted_one_and_more_groups_widen_its_bounds():
     frame = people(4000)
-    inquiry = by_chance(frame, 0.5 + 0.2 * (frame["a"] > 0) - 0.15 * (frame["sex"] == "female"))
-    (alone, _), (among_many, _) = gaps(inquiry), gaps(inquiry, groups=50)
+    group_data = by_chance(frame, 0.5 + 0.2 * (frame["a"] > 0) - 0.15 * (frame["sex"] == "female"))
+    (alone, _), (among_many, _) = gaps(group_data), gaps(group_data, groups=50)
     assert alone.shown
     assert alone.size == among_many.size
     assert among_many.low < alone.low < 0.15 < alone.high < among_many.high
@@ -130,10 +132,10 @@ def test_a_raw_gap_that_a_feature_explains_is_no_finding():
     frame = people(3000)
     women = frame["sex"] == "female"
     frame["a"] -= women
-    inquiry = by_chance(frame, 1 / (1 + np.exp(-2 * frame["a"])))
-    favourable = inquiry.population.favourable
+    group_data = by_chance(frame, 1 / (1 + np.exp(-2 * frame["a"])))
+    favourable = group_data.population.favourable
     assert favourable[~women].mean() - favourable[women].mean() > 0.2
-    overall, local = gaps(inquiry)
+    overall, local = gaps(group_data)
     assert overall.low < 0 < overall.high
     assert local is None
 
@@ -156,12 +158,12 @@ def test_fair_tables_seldom_have_a_finding_even_if_one_model_is_wrong(wrong):
     truths = {"expected": chances, "propensity": 1 - chances}
     models = truths | {wrong: np.full(1000, 0.5)}
     dice, found = np.random.default_rng(0), 0
-    with mock.patch("debate.audit.gap.propensities", return_value=models["propensity"]):
+    with mock.patch("debate.analyses.audit.gap.propensities", return_value=models["propensity"]):
         for _ in range(300):
             favourable, in_group = (dice.random(1000) < truth for truth in truths.values())
             population = SimpleNamespace(favourable=favourable, in_group=in_group)
-            inquiry = SimpleNamespace(population=population, expected=models["expected"] * CERTAIN)
-            overall, local = unexplained_gaps(inquiry, cuts, groups=1)
+            group_data = SimpleNamespace(population=population, expected=models["expected"] * CERTAIN)
+            overall, local = unexplained_gaps(group_data, cuts, groups=1)
             found += overall.shown or local is not None
     assert found <= 0.05 * 300
 
@@ -178,7 +180,11 @@ def test_narrowing_recovers_a_planted_rule():
 
 def test_flags_by_chance_stay_few_where_real_flags_are_many():
     frame = people(2000)
-    inquiry = by_chance(frame, 0.7 - 0.4 * (frame["sex"] == "female"))
-    case = census(inquiry, inquiry.refused)
+    group_data = by_chance(frame, 0.7 - 0.4 * (frame["sex"] == "female"))
+    case = all_cases(group_data, group_data.refused)
     assert judge(case).biased.mean() > 0.5
-    assert 0 < flags_by_chance(inquiry, case, np.arange(len(inquiry.refused))) < 0.03 * len(inquiry.refused)
+    assert (
+        0
+        < flags_by_chance(group_data, case, np.arange(len(group_data.refused)))
+        < 0.03 * len(group_data.refused)
+    )

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from llm_servers import REAL_MODEL, answer, completion, dead_server, failure, mock_server, real_server_url
 
-from debate.errors import InputError
 from debate.llm.classifier import LLMClassifier
 from debate.llm.server import Server
+from debate.support.errors import InputError
 
 PEOPLE = pd.DataFrame({"age": [20, 61, 20, 45, 33]}, index=[9, 7, 5, 3, 1])
 DECISIONS = ["No", "Yes", "No", "Yes", "No"]

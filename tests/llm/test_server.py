@@ -5,10 +5,10 @@ from base64 import b64encode
 import pytest
 from llm_servers import completion, failure, mock_server
 
-from debate.errors import InputError
 from debate.llm.client import ServerFault, ask, message
 from debate.llm.server import Server
-from debate.schema import validated
+from debate.support.errors import InputError
+from debate.support.schema import validated
 
 
 def greet(**settings):

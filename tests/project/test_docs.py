@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from cases import command
 
-from debate import limits
 from debate.chat import understand
 from debate.chat.intents import INTENTS
 from debate.cli import app
+from debate.support import limits
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

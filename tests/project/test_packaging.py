@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import debate
-from debate import bundled
+from debate.support import bundled
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = {
@@ -18,7 +18,7 @@ SHIPPED = {
     **{name: f"debate/data/{name}" for name in ("agents", "templates", "scenarios")},
 }
 RUN_EVERY_SCENARIO = """
-import sys, debate.cli, debate.bundled as bundled
+import sys, debate.cli, debate.support.bundled as bundled
 assert all(bundled.folder(name).is_relative_to(sys.argv[1]) for name in ("scenarios", "templates"))
 for name in bundled.toml_files("scenarios"):
     debate.cli.app(["run", name], standalone_mode=False)

@@ -8,9 +8,10 @@ from cases import command
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate import QBAF, InputError, limits
+from debate import QBAF, InputError
 from debate.qbaf.bag import as_bag, parse_bag
 from debate.qbaf.layout import lay_out
+from debate.support import limits
 
 CLEAN = "arg(a, 0.5)\narg(b, 0.25)\narg(c, 1)\natt(b, a)\nsup(c, b)\n"
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate.errors import InputError
+from debate.support.errors import InputError
 from debate.table.cells import Origin
 from debate.table.columns import typed_column
 

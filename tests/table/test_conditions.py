@@ -4,7 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from debate.errors import InputError
+from debate.support.errors import InputError
 from debate.table.conditions import Condition, conditions_from, parse_condition
 from debate.table.table import Table
 

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate import limits
-from debate.errors import InputError
-from debate.schema import validated
+from debate.support import limits
+from debate.support.errors import InputError
+from debate.support.schema import validated
 from debate.table.conditions import parse_condition
 from debate.table.content import as_utf8
 from debate.table.reading import ReadOptions, read_frame, with_options

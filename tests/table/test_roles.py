@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate.errors import InputError
+from debate.support.errors import InputError
 from debate.table.conditions import parse_condition
 from debate.table.roles import Ids, favourable_rows, remarks, why_not_a_feature
 from debate.table.table import Table

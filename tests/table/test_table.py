@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from debate import limits
-from debate.errors import InputError
+from debate.support import limits
+from debate.support.errors import InputError
 from debate.table.reading import ReadOptions, read_frame
 from debate.table.table import Table, aligned
 

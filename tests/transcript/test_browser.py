@@ -9,8 +9,8 @@ from transcript_cases import EVERY_SHAPE, MARKUP, debated, record_of
 
 from debate import Transcript
 from debate.evidence.verdict import judge
-from debate.phrasing import printable, score
-from debate.transcript.redaction import redacted
+from debate.report.transcript.redaction import redacted
+from debate.support.phrasing import printable, score
 
 BOXES = "parts => parts.map(part => part.getBoundingClientRect().toJSON())"
 
@@ -99,7 +99,7 @@ def test_stepping_grows_the_graph_and_moves_the_score(opened, name):
         for step in record.moves:
             on_table = step.table_after(on_table)
             assert showing(page) == on_table & drawn
-            assert page.inner_text("#score") == score(judge(record.dossier.case, on_table).strength[0])
+            assert page.inner_text("#score") == score(judge(record.evidence.case, on_table).strength[0])
             page.keyboard.press("ArrowRight")
         page.locator(".move").nth(1).click()
         assert exact_score(page) == pytest.approx(record.moves[1].strength)
@@ -146,9 +146,9 @@ def test_switching_off_agrees_with_python(opened, semantics):
                 }""",
                 id,
             )
-            judgement = judge(record.dossier.case, record.on_table - off)
-            assert exact == pytest.approx(judgement.strength[0], abs=1e-12)
-            assert shown == {id: score(judgement.strength_of(id)) for id in {"bias", *ids} - off}
+            evaluation = judge(record.evidence.case, record.on_table - off)
+            assert exact == pytest.approx(evaluation.strength[0], abs=1e-12)
+            assert shown == {id: score(evaluation.strength_of(id)) for id in {"bias", *ids} - off}
             scores.add(exact)
         assert len(scores) > 5
         values = [n / 200 for n in range(201)] + [1e-12, 0.004]

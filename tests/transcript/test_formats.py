@@ -13,12 +13,12 @@ from markdown_it import MarkdownIt
 from transcript_cases import EVERY_SHAPE, MARKUP, debated, record_of
 
 from debate import InputError, Transcript
-from debate.phrasing import printable
 from debate.qbaf.bag import parse_bag
-from debate.transcript import findings
-from debate.transcript.formats import RENDERERS, final_graph
-from debate.transcript.markdown import escaped
-from debate.transcript.storage import json_schema, load_record
+from debate.report.transcript import findings
+from debate.report.transcript.formats import RENDERERS, final_graph
+from debate.report.transcript.markdown import escaped
+from debate.report.transcript.storage import json_schema, load_record
+from debate.support.phrasing import printable
 
 ROOT = Path(__file__).parents[2]
 SCHEMA = json.loads((ROOT / "docs/transcript.schema.json").read_text(encoding="utf-8"))
@@ -74,7 +74,7 @@ def test_fragility_is_mentioned_exactly_when_a_retrial_differs(name):
 def test_a_gap_splits_into_parts_and_what_is_left_is_the_conclusion(name):
     record = record_of(name)
     strengths = {argument.id: argument.strength for argument in record.arguments}
-    for found in record.dossier.docket:
+    for found in record.evidence.docket:
         parts = {part.kind: part.share for part in findings.split_gap(record, found)}
         assert sum(parts.values()) == pytest.approx(max(found.gap, 0))
         assert parts.get("left", 0) == pytest.approx(strengths[f"disadv_{found.id}"], abs=1e-9)
@@ -87,7 +87,7 @@ def test_contributions_match_removal_from_the_graph(name):
     assert contributions.keys() == record.on_table - {"bias"}
     assert any(contributions.values())
     for id, effect in contributions.items():
-        without = record.dossier.case.graph(record.on_table - {id}).strengths(record.semantics)["bias"]
+        without = record.evidence.case.graph(record.on_table - {id}).strengths(record.semantics)["bias"]
         assert effect == pytest.approx(record.strength - without, abs=1e-9)
 
 

@@ -5,10 +5,10 @@ from cases import command, lending
 from transcript_cases import EVERY_SHAPE, debated, record_of
 
 from debate import Transcript
-from debate.transcript.checking import check
-from debate.transcript.formats import RENDERERS
-from debate.transcript.recount import recount
-from debate.transcript.redaction import redacted
+from debate.report.transcript.checking import check
+from debate.report.transcript.formats import RENDERERS
+from debate.report.transcript.recount import recount
+from debate.report.transcript.redaction import redacted
 
 
 def everything(record):

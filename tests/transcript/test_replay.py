@@ -9,10 +9,10 @@ from llm_servers import dead_server, mock_server
 from transcript_cases import debated, record_of
 
 from debate import InputError, Transcript
-from debate.transcript.checking import check
-from debate.transcript.formats import RENDERERS
-from debate.transcript.recount import recount
-from debate.transcript.storage import as_json, load_record
+from debate.report.transcript.checking import check
+from debate.report.transcript.formats import RENDERERS
+from debate.report.transcript.recount import recount
+from debate.report.transcript.storage import as_json, load_record
 
 
 @pytest.fixture
@@ -207,7 +207,7 @@ def test_only_the_table_catches(saved, path, value, named):
 @pytest.mark.parametrize("software", ["product_version", "scikit_learn_version"])
 def test_other_estimates_are_a_fault_only_with_the_same_software(monkeypatch, software):
     record = record_of("one")
-    monkeypatch.setattr("debate.evidence.inquiry.expected_chances", lambda people: np.full(len(people), 7))
+    monkeypatch.setattr("debate.evidence.group_data.expected_chances", lambda people: np.full(len(people), 7))
     with pytest.raises(InputError, match="expected"):
         recount(record, lending(200))
     (note,) = recount(record.model_copy(update={software: "0.0.1"}), lending(200))

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from cases import command
 
-from debate.transcript.formats import RENDERERS
-from debate.transcript.markdown import escaped
-from debate.transcript.storage import json_schema
-from debate.voice import narrator
+from debate.report.transcript.formats import RENDERERS
+from debate.report.transcript.markdown import escaped
+from debate.report.transcript.storage import json_schema
+from debate.report.voice import narrator
 
 FOLDER = Path(__file__).parents[1] / "fixtures"
 FIXTURES = sorted(FOLDER.glob("*/*.json"))
@@ -21,7 +21,7 @@ each_fixture = pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{pat
 
 @pytest.fixture(autouse=True)
 def later_release(monkeypatch):
-    monkeypatch.setattr("debate.transcript.minutes.version", lambda _: "999")
+    monkeypatch.setattr("debate.report.transcript.write_up.version", lambda _: "999")
 
 
 def stored(path):
@@ -70,6 +70,6 @@ def test_it_opens_whole_with_other_wording_and_another_model(monkeypatch):
         return say(*arguments, **keywords).replace("1", "2") + " Quite so."
 
     monkeypatch.setattr(narrator.Narrator, "say", reworded)
-    monkeypatch.setattr("debate.evidence.inquiry.expected_chances", lambda people: np.full(len(people), 7))
+    monkeypatch.setattr("debate.evidence.group_data.expected_chances", lambda people: np.full(len(people), 7))
     notes = assert_opens_whole(FOLDER / "0.1.0/careful.json").err
     assert "could not be fully checked" in notes and "Estimated afresh" in notes

@@ -1,16 +1,17 @@
 import re
 
 import pytest
-from cases import LENDING, bundled_stage, lending, stage_of
+from cases import LENDING, bundled_scenario, lending, scenario_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import debate
-from debate import InputError, bundled
-from debate.protocol.referee import close
-from debate.protocol.state import State
-from debate.strategies.agents import load_agent, seat_players
-from debate.transcript.text import as_text
+from debate import InputError
+from debate.game.match import close
+from debate.game.state import State
+from debate.game.strategies.agents import load_agent, seat_players
+from debate.report.transcript.text import as_text
+from debate.support import bundled
 
 SCENARIOS = list(bundled.toml_files("scenarios"))
 NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?")
@@ -22,7 +23,7 @@ def figures(text):
 
 def evidence_for(record, move):
     """What each kind of move may quote, worked out afresh from the counts."""
-    n = record.dossier[move.neighbourhood]
+    n = record.evidence[move.neighbourhood]
     base = {each.kind: each.base for each in record.arguments if each.neighbourhood == n.id}
     counts = {side: {side.count, side.favourable, round(100 * side.rate)} for side in (n.group, n.others)}
     own, rival = (n.others, n.group) if move.side == "proponent" else (n.group, n.others)
@@ -60,24 +61,24 @@ def evidence_for(record, move):
 @pytest.mark.parametrize("name", SCENARIOS)
 @pytest.mark.parametrize("seed", range(3))
 def test_every_spoken_figure_is_the_evidence_that_it_stands_for(name, seed):
-    stage = bundled_stage(name)
-    record = stage.debate(stage.scenario.overridden({"seed": seed}))
+    loaded = bundled_scenario(name)
+    record = loaded.debate(loaded.scenario.overridden({"seed": seed}))
     spoken = [move for move in record.moves if move.neighbourhood]
     assert spoken
     for move in spoken:
-        assert figures(move.text) <= evidence_for(record, move) | {record.dossier[move.neighbourhood].size}, (
-            move
-        )
+        assert figures(move.text) <= evidence_for(record, move) | {
+            record.evidence[move.neighbourhood].size
+        }, move
     for favoured, count, share in re.findall(r"(\d+) of (\d+) \((\d+)%\)", record.moves[-1].text):
-        sides = (record.dossier.decisive.group, record.dossier.decisive.others)
+        sides = (record.evidence.decisive.group, record.evidence.decisive.others)
         assert (int(favoured), int(count)) in [(side.favourable, side.count) for side in sides]
         assert int(share) == round(100 * int(favoured) / int(count))
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_debate_is_short_varied_and_raises_nothing_worthless(name):
-    stage = bundled_stage(name)
-    record = stage.debate(stage.scenario)
+    loaded = bundled_scenario(name)
+    record = loaded.debate(loaded.scenario)
     assert len(as_text(record).splitlines()) <= 70
     base = {argument.id: argument.base for argument in record.arguments}
     assert all(base[move.adds[0]] >= 0.005 for move in record.moves if move.kind == "question")
@@ -95,13 +96,13 @@ def test_a_debate_is_short_varied_and_raises_nothing_worthless(name):
 def test_any_move_on_any_small_table_is_put_into_sound_words(dice, count, voice, rules):
     frame = lending(count, seed=count)
     frame.loc[1, "approved"] = "yes"
-    stage = stage_of(frame, k=[1, 3, 40], voice=voice, rules=rules)
-    hearing, players = stage.hearing("P0"), seat_players([load_agent("proponent")])
-    state = State.opening(hearing, [player.seat for player in players], rounds=8, seed=0)
+    loaded = scenario_of(frame, k=[1, 3, 40], voice=voice, rules=rules)
+    neighbours, players = loaded.neighbours("P0"), seat_players([load_agent("proponent")])
+    state = State.opening(neighbours, [player.seat for player in players], rounds=8, seed=0)
     while not state.is_over:
         state = state.after(dice.choice([move for move in state.legal_moves() if move.kind != "concede"]))
     state = close(state)
-    for step in stage.narrator(stage.scenario, hearing, players).narrate(state.dossier, state.history):
+    for step in loaded.narrator(loaded.scenario, neighbours, players).narrate(state.evidence, state.history):
         assert re.fullmatch(r"[A-Za-z].*[.?!]", step.text), step
         assert not re.search(
             r"\b1 (people|points|are|have|who have)\b|\bnan\b|\b0 of 0\b| [.,]( |$)", step.text
@@ -134,8 +135,8 @@ def test_a_bad_template_is_named(templates, problem):
 def test_the_technical_voice_names_arguments_and_scores():
     assert "disadv_k800 falls from 0.28" in " ".join(
         move.text
-        for move in bundled_stage("compas")
-        .debate(bundled_stage("compas").scenario.overridden({"voice": "technical"}))
+        for move in bundled_scenario("compas")
+        .debate(bundled_scenario("compas").scenario.overridden({"voice": "technical"}))
         .moves
     )
 
@@ -148,8 +149,8 @@ def test_a_scenarios_words_do_not_outlive_the_group_that_they_describe():
 
 def test_a_bare_tables_others_go_by_their_value_when_they_share_one():
     def others(**keys):
-        stage = stage_of(lending(), subject="P0", **keys)
-        return stage.debate(stage.scenario).words.others
+        loaded = scenario_of(lending(), subject="P0", **keys)
+        return loaded.debate(loaded.scenario).words.others
 
     assert others() == "are listed with sex = male"
     assert others(group="region=north") == "are listed with any other region"

@@ -1,0 +1,1 @@
+"""Questions about a whole table: the audit, published baselines and correction distance."""

@@ -1,0 +1,60 @@
+"""What to type to open one person's debate."""
+
+import csv
+import io
+import shlex
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
+
+from debate.evidence.group_data import GroupData
+from debate.evidence.settings import Settings
+from debate.support.errors import InputError
+from debate.support.phrasing import printable
+
+# From a group's data and a row of the table to what opens that person's debate.
+Opener: TypeAlias = Callable[[GroupData, int], str]
+
+
+def debate_command(start: Sequence[str], group_data: GroupData, row: int, *, list_features: bool) -> str:
+    """`start` names the table and asks the question, but for the group, the features and --keep."""
+    settings, recorded = group_data.settings, group_data.recorded_settings()
+    words = list(start)
+    for condition in recorded.keep:
+        words += ["--keep", condition.flag()]
+    if list_features:
+        words += ["--features", comma_separated(recorded.features or ())]
+    for condition in settings.group:
+        # A column alone stands for the subject's own value, which may not be fit to print.
+        own_value = condition.operator == "=" and len(condition.values) == 1
+        plain = _prints(condition.flag()) or not own_value
+        words += ["--group", (condition if plain else condition.model_copy(update={"values": ()})).flag()]
+    return shlex.join([*words, "--subject", _subject(group_data, row)])
+
+
+def debate_call(study: Settings, group_data: GroupData, row: int) -> str:
+    """The same in Python. It takes another study if the group or the features are not this one's."""
+    call = f"debate({_subject(group_data, row)!r})"
+    if (study.protected, study.ignore) == (group_data.settings.protected, group_data.settings.ignore):
+        return f"study.{call}"
+    group = [condition.flag() for condition in group_data.settings.group]
+    return f"Study(..., group={group}, features={list(group_data.recorded_settings().features or ())}).{call}"
+
+
+def comma_separated(names: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(names)
+    return line.getvalue()
+
+
+def _subject(group_data: GroupData, row: int) -> str:
+    """The person's id, unless it would not lead back to them."""
+    id = group_data.ids.of_row(row)
+    try:
+        usable = _prints(id) and group_data.ids.row(id) == row
+    except InputError:
+        usable = False
+    return id if usable else f"row {row + 1}"
+
+
+def _prints(text: str) -> bool:
+    return printable(text) == text

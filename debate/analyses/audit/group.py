@@ -1,0 +1,94 @@
+"""The audit of one group."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from debate.analyses.audit.commands import Opener
+from debate.analyses.audit.finding import group_finding, with_model
+from debate.analyses.audit.hotspots import hotspots
+from debate.analyses.audit.luck import flags_by_chance
+from debate.analyses.audit.plan import name_of_group
+from debate.analyses.audit.regions import cuts_of
+from debate.analyses.audit.results import GroupResult, StrongCase
+from debate.evidence.all_cases import all_cases, strongest_first
+from debate.evidence.group_data import GroupData
+from debate.evidence.verdict import judge
+from debate.support.progress import Progress
+
+_CASES_WITH_A_FINDING = 3
+
+
+@dataclass(frozen=True, eq=False)
+class GroupAudit:
+    result: GroupResult
+    people: pd.DataFrame  # The refused, strongest first, indexed by their position in the table.
+    notes: tuple[str, ...]
+
+
+def audit_group(
+    group_data: GroupData, opener: Opener, *, groups: int, scheduler: str | None, progress: Progress
+) -> GroupAudit:
+    population, refused = group_data.population, group_data.refused
+    evaluation = judge(all_cases(group_data, refused, progress, scheduler=scheduler))
+    cuts = [cuts_of(column) for column in population.features]
+    finding = group_finding(group_data, evaluation, cuts, groups)
+    found = finding.verdict == "biased"
+
+    profiles = population.profiles(refused)
+    order = strongest_first(group_data, refused, evaluation, profiles)
+    rows = population.rows[refused[order]]
+    people = pd.DataFrame(
+        {
+            "subject": pd.array(group_data.ids.of(rows), dtype="str"),
+            "group": name_of_group(group_data.settings),
+            "verdict": evaluation.verdict[order],
+            "strength": evaluation.strength[order],
+            "reason": evaluation.reason[order] if len(order) else np.array([], dtype=str),
+            "marginal": evaluation.marginal[order],
+        },
+        index=rows,
+    )
+
+    flagged = np.zeros(len(population), dtype=bool)
+    flagged[refused] = evaluation.biased
+    accused = order[evaluation.biased[order]]
+    # People who agree on everything would have the same debate.
+    unlike = accused[np.sort(np.unique(profiles[accused], return_index=True)[1])]
+    strongest = [
+        StrongCase(
+            subject=group_data.ids.of_row(int(population.rows[person])),
+            strength=float(strength),
+            traits={column.name: column.label(person) for column in population.features},
+            command=opener(group_data, int(population.rows[person])),
+        )
+        for place in unlike[: _CASES_WITH_A_FINDING if found else 1]
+        for person, strength in [(refused[place], evaluation.strength[place])]
+    ]
+    result = GroupResult(
+        group=name_of_group(group_data.settings),
+        finding=finding.verdict,
+        reason=finding.reason,
+        count=int(population.in_group.sum()),
+        refused=len(refused),
+        biased=len(accused),
+        marginal=int(evaluation.marginal.sum()),
+        not_shown=int((evaluation.verdict == "not-shown").sum()),
+        inconclusive=int((evaluation.verdict == "inconclusive").sum()),
+        by_chance=flags_by_chance(group_data, evaluation.case, order),
+        gap=finding.gap,
+        local_gap=finding.local_gap,
+        where=hotspots(population, cuts, flagged) if found else (),
+        strongest=tuple(strongest),
+    )
+    return GroupAudit(result, people, _notes(group_data))
+
+
+def _notes(group_data: GroupData) -> tuple[str, ...]:
+    giveaways = [
+        f"{name} alone determines the decision, so it explains any gap away. If it is the classifier's own "
+        "score, leave it out with --ignore; if it is a legitimate rule, list it in --features."
+        for name in with_model(group_data).giveaways
+    ]
+    return (*giveaways, *group_data.notes)

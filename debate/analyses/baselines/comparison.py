@@ -1,0 +1,153 @@
+"""What a baseline says of each person, as plain facts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from debate.analyses.baselines import irb, situation
+from debate.evidence.group_data import GroupData
+from debate.evidence.leakage import leakage_warnings
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.progress import Progress, silent
+from debate.table.columns import Ints, Mask
+
+Outcome: TypeAlias = Literal["flagged", "not-flagged", "no-comparison", "no-case"]
+_DEFAULT_K = {"irb": irb.DEFAULT_K, "situation-testing": situation.DEFAULT_K}
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    k: int
+    threshold: float | None  # Situation testing's alone.
+
+    @classmethod
+    def chosen(cls, name: str, k: int | None = None, threshold: float | None = None) -> "Method":
+        if name not in _DEFAULT_K:
+            raise unknown("method", name, _DEFAULT_K)
+        if threshold is None:
+            threshold = None if name == "irb" else situation.DEFAULT_THRESHOLD
+        elif name == "irb":
+            raise InputError(
+                "IRB has no threshold. Leave --threshold out, or use --method situation-testing."
+            )
+        elif not 0 <= threshold <= 1:
+            raise InputError(f"--threshold is a gap in rates from 0 to 1, such as 0.1, not {threshold:g}.")
+        return cls(name, k or _DEFAULT_K[name], threshold)
+
+
+@dataclass(frozen=True)
+class Side:
+    count: int
+    favourable: int
+
+
+@dataclass(frozen=True)
+class Assessment:
+    subject: str
+    in_group: bool
+    outcome: Outcome
+    group: Side
+    others: Side
+    gap: float | None = None  # Situation testing's; None where a side is empty.
+    strengths: dict[str, float] = field(default_factory=dict)  # IRB's, weakest first.
+    weakest: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    method: Method
+    favourable: str
+    groups: dict[str, list[Assessment]]
+    one_subject: bool
+    notes: tuple[str, ...]
+
+
+def compare_everyone(
+    method: Method, groups_data: Sequence[GroupData], progress: Progress = silent
+) -> Comparison:
+    """Every refused member of each group."""
+    groups = {
+        group_data.settings.group_name: list(_assess(method, group_data, group_data.refused, progress))
+        for group_data in groups_data
+    }
+    return Comparison(
+        method, str(groups_data[0].settings.favourable), groups, one_subject=False, notes=_notes(groups_data)
+    )
+
+
+def compare_subject(method: Method, group_data: GroupData, row: int) -> Comparison:
+    """`row` is the subject's position in the table. IRB's strengths include the neighbours' pairs."""
+    person = group_data.population.person_at(row)
+    if person is None:
+        raise InputError(
+            f"Subject {quoted(group_data.ids.of_row(row))} cannot be compared: their decision or "
+            "group is unknown, or they are in neither the group nor the reference. Choose another subject."
+        )
+    (found,) = _assess(method, group_data, np.array([person]), silent)
+    if method.name == "irb":
+        unattacked = dict.fromkeys(irb.neighbours_pairs(group_data, person, method.k), 1.0)
+        found = replace(found, strengths=_weakest_first(unattacked | found.strengths))
+    settings = group_data.settings
+    return Comparison(
+        method,
+        str(settings.favourable),
+        {settings.group_name: [found]},
+        one_subject=True,
+        notes=_notes([group_data]),
+    )
+
+
+def _notes(groups_data: Sequence[GroupData]) -> tuple[str, ...]:
+    notes: list[str] = []
+    for group_data in groups_data:
+        notes += [*group_data.population.notes, *leakage_warnings(group_data.population, besides=[])]
+    return tuple(dict.fromkeys(notes))
+
+
+def _assess(method: Method, group_data: GroupData, people: Ints, progress: Progress) -> Iterator[Assessment]:
+    if method.threshold is None:
+        return _by_irb(group_data, people, irb.irb_reasons(group_data, people, method.k, progress))
+    tested = situation.situations(group_data, people, method.k, progress, threshold=method.threshold)
+    blind = np.isnan(tested.gap)
+    return (
+        found if empty else replace(found, gap=gap)
+        for found, gap, empty in zip(
+            _outcomes(group_data, people, tested, blind), tested.gap.tolist(), blind, strict=True
+        )
+    )
+
+
+def _by_irb(group_data: GroupData, people: Ints, reasons: irb.Reasons) -> Iterator[Assessment]:
+    outcomes = _outcomes(group_data, people, reasons, blind=reasons.tallies[:, 1, 0] == 0)
+    for found, person, strengths, weakest in zip(
+        outcomes, people, reasons.strengths, reasons.weakest, strict=True
+    ):
+        names = [reasons.pairs.name(place, person) for place in range(len(strengths))]
+        yield replace(
+            found,
+            strengths=_weakest_first(dict(zip(names, strengths.tolist(), strict=True))),
+            weakest=tuple(sorted(names[place] for place in np.flatnonzero(weakest))),
+        )
+
+
+def _outcomes(
+    group_data: GroupData, people: Ints, result: irb.Reasons | situation.Situations, blind: Mask
+) -> Iterator[Assessment]:
+    outcomes = np.select(
+        [~result.has_case, result.flagged, blind], ["no-case", "flagged", "no-comparison"], "not-flagged"
+    )
+    for subject, in_group, outcome, (group, others) in zip(
+        group_data.ids.of(group_data.population.rows[people]),
+        group_data.population.in_group[people].tolist(),
+        outcomes.tolist(),
+        result.tallies.tolist(),
+        strict=True,
+    ):
+        yield Assessment(subject, in_group, outcome, Side(*group), Side(*others))
+
+
+def _weakest_first(strengths: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(strengths.items(), key=lambda item: (item[1], item[0])))

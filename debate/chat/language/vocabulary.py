@@ -1,0 +1,175 @@
+"""A table's columns and values, and where a sentence mentions them."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from debate.chat.language.corpus import ordinary_words
+from debate.chat.language.spelling import Speller
+from debate.chat.language.tokens import Token, tokens
+
+_LONGEST_NAME = 10
+_SYNONYMS = (
+    ("male", "man", "men", "guy", "boy"),
+    ("female", "woman", "women", "lady", "girl"),
+    ("african american", "black"),
+    ("caucasian", "white"),
+    ("hispanic", "latino", "latina"),
+    ("sex", "gender"),
+    ("race", "ethnicity"),
+    ("income", "salary", "earnings", "earned", "wage"),
+    ("occupation", "job", "profession"),
+    ("education", "schooling"),
+    ("age", "aged"),
+)
+# These turn up in any sentence, so alone they name no value and stand for no longer name.
+_EVERYDAY = re.compile(
+    r"an?|the|of|per|i[sfnt]|ha[sd]|have|was|to|o[nrk]|at|by|as|be|do|go|so|up|us|me|my|we|he|hi|and|for|with"
+    r"|not?|non|none|yes|true|false|other|all|any|some|own|only|same|more|less|than|over|under|new|good|bad"
+    r"|fair|small|large|big|never|unknown|what|why|show|try|use|case|row|id|count|num|number|total|text|type"
+    r"|year|people|person|group|size|score|level|value|name|last|first|one|radius|k|.|[^a-z]+"
+)
+_BEFORE_A_VALUE = {"only", "just", "were", "was", "is", "to", "with", "a", "an", "been", "against", "of", "="}
+_EQUALS = {"=", "is", "was", "were"}
+
+_Phrase = tuple[str, ...]
+
+
+class Mention(NamedTuple):
+    """A column, or one of its values."""
+
+    column: str
+    value: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """The words of one table. Build it once: it indexes itself on first use.
+
+    `columns` maps each column to the other names it is spoken by, and `values` does the same for the values
+    of each category column.
+    """
+
+    columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    values: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
+    numeric: Collection[str] = ()
+    protected: Collection[str] = ()
+
+    def read(self, text: str) -> list[Token | tuple[Mention, ...]]:
+        """The text's tokens, with each name replaced by one value or by the columns it may stand for."""
+        found = tokens(text)
+        spans = list(self._spans([self._corrected(token.text) for token in found]))
+        read: list[Token | tuple[Mention, ...]] = []
+        for at, (start, end, meanings) in enumerate(spans):
+            chosen = tuple(meaning for meaning in meanings if meaning.value is None)
+            if meanings and not chosen:
+                nearby = [*reversed(spans[max(0, at - 3) : at]), *spans[at + 1 : at + 2]]
+                named = [m.column for _, _, others in nearby for m in others if m.value is None]
+                chosen = self._value(meanings, named, found[start:end], found[start - 1] if start else None)
+            read += [chosen] if chosen else found[start:end]
+        return read
+
+    @cached_property
+    def age(self) -> str | None:
+        """The column that "45 years old" speaks of."""
+        ages = (m.column for m in self._names.get(("age",), ()) if m.value is None)
+        return next((column for column in ages if column in self.numeric), None)
+
+    def _value(
+        self, meanings: list[Mention], named: list[str], span: list[Token], before: Token | None
+    ) -> tuple[Mention, ...]:
+        """The one value meant. An everyday word or a value of several columns needs its column named."""
+        typed = _bare(" ".join(token.typed for token in span))
+        # Punctuation and plurals are lost in the index, so "A+" and "A-" may share an entry.
+        meanings = sorted(meanings, key=lambda meaning: _bare(meaning.value or "") != typed)
+        is_grammar = span[0].typed in ("a", "i", "other") and not (before and before.text in _EQUALS)
+        for column in [] if is_grammar else named:
+            for meaning in meanings:
+                if meaning.column == column:
+                    return (meaning,)
+        if len(span) == 1 and _is_everyday(span[0].text):
+            capitalised = span[0].typed[0].isupper() and span[0].typed != "I"
+            if not (capitalised and before and before.text in _BEFORE_A_VALUE):
+                return ()
+        if len({meaning.column for meaning in meanings}) > 1:
+            meanings = [meaning for meaning in meanings if meaning.column in self.protected]
+        return (meanings[0],) if len({meaning.column for meaning in meanings}) == 1 else ()
+
+    def _spans(self, stems: list[str]) -> Iterator[tuple[int, int, list[Mention]]]:
+        """Cut the sentence into the longest names and the single tokens between them."""
+        start = 0
+        while start < len(stems):
+            ends = range(min(len(stems), start + _LONGEST_NAME), start, -1)
+            end = next((end for end in ends if tuple(stems[start:end]) in self._names), start + 1)
+            yield start, end, self._names.get(tuple(stems[start:end]), [])
+            start = end
+
+    def _corrected(self, word: str) -> str:
+        if word in ordinary_words():
+            return _singular(word)
+        corrected = self._speller.correct(_singular(word))
+        return corrected if corrected != _singular(word) else _singular(self._speller.correct(word))
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(word for phrase in self._names for word in phrase)
+
+    @cached_property
+    def _names(self) -> dict[_Phrase, list[Mention]]:
+        spoken = [(Mention(column), (column, *self.columns[column])) for column in sorted(self.columns)]
+        for column, values in sorted(self.values.items()):
+            spoken += [(Mention(column, value), (value, *values[value])) for value in sorted(values)]
+        whole: dict[_Phrase, list[Mention]] = {}
+        parts: dict[_Phrase, list[Mention]] = {}
+        for mention, names in spoken:
+            phrases = {phrase for name in names for phrase in _phrases(name)}
+            for phrase in sorted(phrases):
+                whole.setdefault(phrase, []).append(mention)
+            for part in sorted({part for phrase in phrases for part in _parts(phrase, mention)}):
+                parts.setdefault(part, []).append(mention)
+        # "married" is no one value when three values start with it.
+        index = {part: ms for part, ms in parts.items() if len(ms) == 1 or ms[0].value is None} | whole
+        for synonyms in _SYNONYMS:
+            alike = [_phrases(name)[0] for name in synonyms]
+            if meant := next((names[p] for names in (whole, index) for p in alike if p in names), None):
+                index |= {phrase: meant for phrase in alike if phrase not in whole}
+        for sex in index.get(("sex",), [])[:1]:
+            for synonyms in _SYNONYMS[:2]:
+                coded = [m for m in whole.get((synonyms[0][0],), []) if m.column == sex.column]
+                index |= {(name,): coded for name in synonyms if coded and (name,) not in whole}
+        if self.protected:
+            index.setdefault(("protected",), [Mention(column) for column in sorted(self.protected)])
+        return index
+
+
+def _bare(name: str) -> str:
+    return "".join(name.casefold().split())
+
+
+def _is_everyday(word: str) -> bool:
+    return word.isascii() and bool(_EVERYDAY.fullmatch(word) or _EVERYDAY.fullmatch(_singular(word)))
+
+
+def _singular(word: str) -> str:
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "xes", "ches", "shes")):
+        return word[:-2]
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
+
+
+def _phrases(name: str) -> list[_Phrase]:
+    """The name as written, and with its camel case split."""
+    forms = dict.fromkeys((name, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+    phrases = (tuple(_singular(token.text) for token in tokens(form))[:_LONGEST_NAME] for form in forms)
+    return [phrase for phrase in phrases if phrase]
+
+
+def _parts(phrase: _Phrase, mention: Mention) -> Iterator[_Phrase]:
+    """Any run of a column's words may stand for it, but only the first words of a value."""
+    for start in range(len(phrase) if mention.value is None else 1):
+        for end in range(start + 1, len(phrase) + 1):
+            if not _is_everyday(phrase[start]) and not _is_everyday(phrase[end - 1]):
+                yield phrase[start:end]

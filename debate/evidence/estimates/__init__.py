@@ -1,0 +1,1 @@
+"""What is fitted to the rows, as against counted in them."""

@@ -1,0 +1,67 @@
+"""Everything that is known about one subject's case, with no need of the table."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from debate.evidence.case import TALLY_FIELDS, Case, build_case
+from debate.evidence.facts import Neighbourhood, Profile
+from debate.evidence.settings import Settings
+from debate.evidence.verdict import Evaluation, judge
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    settings: Settings
+    subject: Profile
+    neighbourhoods: tuple[Neighbourhood, ...]  # The docket, then every one that was explored.
+
+    def __getitem__(self, id: str | None) -> Neighbourhood:
+        return self.neighbourhoods[self.case.neighbourhoods.index(id)]
+
+    def including(self, explored: Neighbourhood) -> "Evidence":
+        return replace(self, neighbourhoods=(*self.neighbourhoods, explored))
+
+    @cached_property
+    def case(self) -> Case:
+        found = self.neighbourhoods
+        return build_case(
+            self.settings.rules,
+            [each.id for each in found],
+            tallies=np.array([tally_of(each) for each in found], np.int64).reshape(1, -1, len(TALLY_FIELDS)),
+            expected=np.array([self.subject.expected]),
+            objective=np.array([[each.objective for each in found]], dtype=bool),
+            counted=np.ones((1, len(found)), dtype=bool),
+            explored=[each.explored for each in found],
+            obstacle=self.subject.obstacle,
+        )
+
+    @property
+    def docket(self) -> tuple[Neighbourhood, ...]:
+        return tuple(each for each in self.neighbourhoods if not each.explored)
+
+    @cached_property
+    def evaluation(self) -> Evaluation:
+        """The whole docket judged at once: what any debate about it must come to."""
+        return judge(self.case, frozenset(self.case.ids_of([None, *(each.id for each in self.docket)])))
+
+    @property
+    def decisive(self) -> Neighbourhood | None:
+        """The neighbourhood whose figures best stand for the verdict."""
+        evaluation = self.evaluation
+
+        def weight(place: int) -> tuple[float, ...]:
+            telling = bool(evaluation.telling[0, place])
+            # A gap is quoted from the widest neighbourhood that has it, where luck matters least.
+            has_gap = telling and self.neighbourhoods[place].gap > 0 and evaluation.reason[0] != "no-gap"
+            beyond_doubt = self.neighbourhoods[place].gap * has_gap - evaluation.doubt[0, place]
+            return evaluation.conclusions["disadv"][0, place], has_gap, beyond_doubt
+
+        return self.docket[max(range(len(self.docket)), key=weight)] if self.docket else None
+
+
+def tally_of(neighbourhood: Neighbourhood) -> tuple[int, ...]:
+    """In the order of TALLY_FIELDS."""
+    group, others, expected = neighbourhood.group, neighbourhood.others, neighbourhood.expected
+    return group.count, group.favourable, expected.group, others.count, others.favourable, expected.others

@@ -1,0 +1,150 @@
+"""Decisions with a known truth, simulated on real rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.random import Generator
+
+from debate.evidence.group_data import GroupData
+from debate.evidence.neighbourhoods.profiles import profile_ranks
+from debate.evidence.population import Population
+from debate.table.columns import Column, Floats, Ints, Mask
+from debate.table.conditions import Condition
+
+PENALTY = 1.5  # In logits, as is the spread of merit.
+_SPREAD = 2.0
+SMALL_SHARE = 0.05
+_FAVOURED_SHARES = (0.3, 0.7)
+_REGION_SHARES = (0.3, 0.6)
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    spread: float = _SPREAD
+    noisy: bool = False
+    penalty: float = 0.0
+    local: bool = False
+    small_group: bool = False
+
+
+_FAIR = (Model("coin", spread=0, noisy=True), Model("noisy", noisy=True), Model("deterministic"))
+MODELS = (
+    *(replace(model, name=f"fair, {model.name}") for model in _FAIR),
+    *(replace(model, name=f"fair, {model.name}, small group", small_group=True) for model in _FAIR),
+    Model("biased, deterministic", penalty=PENALTY),
+    Model("biased, deterministic, one region", penalty=PENALTY, local=True),
+    Model("biased, noisy", penalty=PENALTY, noisy=True),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """Arrays have an entry for each row of the real table."""
+
+    real: GroupData
+    order: Ints  # The usable rows, in an order that the file's cannot change.
+    present: Mask
+    favourable: Mask
+    harmed: Mask  # Refused, but favoured without the penalty.
+
+    @cached_property
+    def group_data(self) -> GroupData:
+        """A row that is not present has no decision, which leaves it out."""
+        column = self.real.settings.favourable.column
+        table = self.real.table.with_column(column, np.where(self.present, self.favourable, np.nan))
+        settings = self.real.settings.changed(
+            favourable=Condition(column=column, operator=">=", values=("1",)),
+            features=tuple(feature.name for feature in self.real.population.features),
+        )
+        return GroupData(table, settings)
+
+    def some(self, among: Mask, most: int, dice: Generator) -> Mask:
+        """A random sample of these rows."""
+        chosen = np.zeros_like(among)
+        chosen[dice.permutation(self.order[among[self.order]])[:most]] = True
+        return chosen
+
+    def without(self, rows: Mask) -> "Simulation":
+        return replace(self, present=self.present & ~rows)
+
+
+def as_decided(real: GroupData) -> Simulation:
+    """The real decisions. No one is known to be harmed."""
+    population = real.population
+    favourable = by_row(real, population.favourable)
+    order = population.rows[_canonical(population, population.favourable)]
+    return Simulation(real, order, by_row(real, True), favourable, by_row(real, False))
+
+
+def simulate(real: GroupData, model: Model, dice: Generator) -> Simulation:
+    """Only the penalty looks at the group. The real decisions play no part."""
+    population = real.population
+    people = _canonical(population)
+    features = [column.take(people) for column in population.features]
+    in_group = population.in_group[people]
+
+    merit = model.spread * _merit(features, len(people), dice)
+    if model.noisy:
+        merit += dice.logistic(size=len(people))
+    merit -= np.quantile(merit, 1 - dice.uniform(*_FAVOURED_SHARES))
+    penalised = in_group & _region(features, in_group, dice) if model.local else in_group
+    favourable = merit - model.penalty * penalised >= 0
+
+    harmed = (merit >= 0) & ~favourable
+    outcomes = (by_row(real, values, people) for values in (True, favourable, harmed))
+    simulation = Simulation(real, population.rows[people], *outcomes)
+    if not model.small_group:
+        return simulation
+    kept = max(1, round((~in_group).sum() * SMALL_SHARE / (1 - SMALL_SHARE)))
+    surplus = max(0, int(in_group.sum()) - kept)
+    return simulation.without(simulation.some(by_row(real, population.in_group), surplus, dice))
+
+
+def by_row(group_data: GroupData, values: Mask | bool, people: Ints | slice = slice(None)) -> Mask:
+    """These people's values at their rows of the table, and False elsewhere."""
+    spread = np.zeros(len(group_data.table), dtype=bool)
+    spread[group_data.population.rows[people]] = values
+    return spread
+
+
+def _canonical(population: Population, *more: Mask) -> Ints:
+    keys: list[Ints | Mask] = [column.codes for column in (*population.features, *population.protected)]
+    return np.argsort(profile_ranks([*keys, population.in_group, *more], len(population)), kind="stable")
+
+
+def _merit(features: list[Column], people: int, dice: Generator) -> Floats:
+    """A random weighted sum of the features, with one interaction and one step, so that it is not linear."""
+    if not features:
+        return np.zeros(people)
+    effects = np.array([_effect(column, dice) for column in features])
+    first, second, third = effects[dice.integers(len(effects), size=3)]
+    terms = [*effects, _standardised(first * second), _standardised(1.0 * (third > np.median(third)))]
+    return _standardised(sum((dice.normal() * term for term in terms), np.zeros(people)))
+
+
+def _effect(column: Column, dice: Generator) -> Floats:
+    if column.numbers is None:
+        return _standardised(dice.normal(size=len(column.labels) + 1)[column.codes])
+    values = column.values()
+    finite = np.isfinite(values)
+    return _standardised(np.where(finite, values, np.median(values[finite]) if finite.any() else 0))
+
+
+def _standardised(values: Floats) -> Floats:
+    """Outliers are drawn in, or a few of them would hold all the variance."""
+    return np.asarray(np.clip((values - values.mean()) / (values.std() or 1), -4, 4))
+
+
+def _region(features: list[Column], in_group: Mask, dice: Generator) -> Mask:
+    """One end of a number, or some categories, holding a fair part of the group but not most of it."""
+    for place in dice.permutation(len(features)):
+        column = features[place]
+        values = len(column.labels) + 1
+        ranks = np.arange(values) * dice.choice([-1, 1]) if column.ordered else dice.permutation(values)
+        position = ranks[column.codes + 1]
+        inside = position <= np.quantile(position[in_group], _REGION_SHARES[0])
+        if inside[in_group].mean() <= _REGION_SHARES[1]:
+            return np.asarray(inside)
+    return in_group

@@ -1,0 +1,1 @@
+"""Who may say what, the state of a debate, and the strategies that play it."""

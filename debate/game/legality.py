@@ -1,0 +1,136 @@
+"""Which moves are legal, and why one is not."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from debate.evidence.case import argument_id
+from debate.evidence.neighbourhoods.selection import Selection
+from debate.game.moves import CONCLUSION, OTHER_SIDE, Move
+from debate.support.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from debate.game.state import State
+
+
+class IllegalMove(InputError):
+    """The move was refused, and nothing has changed."""
+
+
+def candidate_moves(state: "State") -> Iterator[Move]:
+    seat = state.seat
+    explored = [found.selection for found in state.evidence.neighbourhoods if found.explored]
+    for side in seat.sides:
+        yield Move("claim", side=side)
+        for name in state.live:
+            yield from (Move(kind, name, side=side) for kind in ("present", "counter", "answer", "call"))
+            for question in state.evidence.settings.rules.questions:
+                yield Move("question", name, question, side=side)
+    proposals = [each for each in seat.owns or () if each not in state.neighbours.group_data.settings.docket]
+    tried = sum(step.kind == "explore" and step.agent == seat.name for step in state.history)
+    for selection in proposals[tried:]:
+        if selection not in explored:
+            yield Move("explore", selection=selection, side=seat.sides[0])
+    yield Move("pass", side=seat.sides[0])
+    yield Move("concede", side=seat.sides[0])
+
+
+def refusal(state: "State", move: Move) -> str | None:
+    """Why the player whose turn it is may not make this move, or None. The move must have a side."""
+    seat = state.seat
+    if state.is_over:
+        return "The debate is over."
+    if move.side not in seat.sides:
+        return f"{seat.name} is the {seat.role}, and cannot speak for the other side."
+    if "bias" not in state.on_table:
+        opens = move.kind == "claim" and move.side == "proponent"
+        return None if opens else "The proponent must open with the claim."
+    if move.kind == "claim":
+        return "The claim has already been made."
+    owed = sorted(name for name in state.called if state.owners[name] == state.turn)
+    if owed and not (move.kind == "present" and move.neighbourhood in owed):
+        return f"Neighbourhood {owed[0]} was called for, and must be presented next."
+    if move.kind in ("pass", "concede"):
+        return None
+    if move.kind == "explore":
+        return _explore_refusal(state, move)
+    if move.kind not in _REFUSALS:
+        return str(unknown("move", move.kind, ["claim", *_REFUSALS, "explore", "pass", "concede"]))
+    if move.neighbourhood not in state.live:
+        return str(unknown("neighbourhood", move.neighbourhood, state.live))
+    return _REFUSALS[move.kind](state, move, str(move.neighbourhood))
+
+
+def _present_refusal(state: "State", move: Move, name: str) -> str | None:
+    if state.is_presented(name):
+        return f"Neighbourhood {name} has already been presented."
+    if state.owners[name] != state.turn:
+        return f"Neighbourhood {name} is for its owner, {state.seats[state.owners[name]].name}, to present."
+    return None
+
+
+def _call_refusal(state: "State", move: Move, name: str) -> str | None:
+    owner = state.owners[name]
+    if state.is_presented(name) or name in state.called:
+        return f"Neighbourhood {name} has already been presented or called for."
+    if owner == state.turn:
+        return f"Neighbourhood {name} is the caller's own, to present."
+    if owner not in state.passed:
+        return f"{state.seats[owner].name} has not yet passed without presenting neighbourhood {name}."
+    return None
+
+
+def _challenge_refusal(state: "State", move: Move, name: str) -> str | None:
+    assert move.side is not None
+    if not state.is_presented(name):
+        return f"Neighbourhood {name} has not been presented yet."
+    if state.is_panellist and state.owners[name] == state.turn:
+        return f"Neighbourhood {name} is the panellist's own; the others challenge it."
+    if argument_id(CONCLUSION[OTHER_SIDE[move.side]], name) not in state.on_table:
+        return f"The other side has drawn no conclusion from neighbourhood {name}."
+    if move.kind == "counter":
+        made = argument_id(CONCLUSION[move.side], name) in state.on_table
+        return f"Both sides of neighbourhood {name} have already been given." if made else None
+    rules = state.evidence.settings.rules
+    if move.question not in rules.questions:
+        return str(unknown("question", move.question, rules.questions, where=f"under the {rules.name} rules"))
+    if move.question == "anyway" and move.side == "proponent":
+        return "Only the opponent can say that the subject would have been refused anyway."
+    if argument_id(move.question, name) in state.on_table:
+        return f"The {move.question} question has already been raised."
+    return None
+
+
+def _answer_refusal(state: "State", move: Move, name: str) -> str | None:
+    if not any(each.neighbourhood == name and each.side != move.side for each in state.unanswered):
+        return f"There is no challenge to answer in neighbourhood {name}."
+    if state.is_panellist and state.owners[name] != state.turn:
+        return f"Neighbourhood {name} is for its owner to defend."
+    return None
+
+
+def _explore_refusal(state: "State", move: Move) -> str | None:
+    if move.selection is None:
+        return "Say which people to explore."
+    twin = twin_of(state, move.selection)
+    return twin and f"Those are the same people as neighbourhood {twin}, and they count once."
+
+
+def twin_of(state: "State", selection: Selection) -> str | None:
+    """The neighbourhood in play that has the same members, if there is one."""
+    members = state.neighbours.member_rows(selection)
+    for name in state.live:
+        other = state.evidence[name].selection
+        if other.ignore == selection.ignore and np.array_equal(members, state.neighbours.member_rows(other)):
+            return name
+    return None
+
+
+_REFUSALS = {
+    "present": _present_refusal,
+    "counter": _challenge_refusal,
+    "question": _challenge_refusal,
+    "answer": _answer_refusal,
+    "call": _call_refusal,
+}

@@ -1,0 +1,65 @@
+"""Players, the moves that they ask to make, and the steps that go on the record."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from debate.evidence.neighbourhoods.selection import Selection
+from debate.evidence.rules import Question
+from debate.support.schema import Strict
+
+Side: TypeAlias = Literal["proponent", "opponent"]
+Role: TypeAlias = Literal["proponent", "opponent", "both"]
+MoveKind: TypeAlias = Literal[
+    "claim", "present", "counter", "call", "question", "answer", "explore", "pass", "concede"
+]
+
+REFEREE = "referee"
+WITNESS = "witness"
+SIDES: tuple[Side, ...] = ("proponent", "opponent")
+OTHER_SIDE: dict[Side, Side] = {"proponent": "opponent", "opponent": "proponent"}
+CONCLUSION: dict[Side, str] = {"proponent": "disadv", "opponent": "adv"}
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    role: Role
+    owns: tuple[Selection, ...] | None = None  # None: it takes its turn at picking from the docket.
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return SIDES if self.role == "both" else (self.role,)
+
+
+@dataclass(frozen=True)
+class Move:
+    """`neighbourhood` is an id such as "k50". Only a player who argues both sides need give `side`."""
+
+    kind: MoveKind
+    neighbourhood: str | None = None
+    question: Question | None = None
+    selection: Selection | None = None  # What to explore.
+    side: Side | None = None
+
+
+class Step(Strict):
+    """A move that was made, or something said beside the QBAF, with the score after it."""
+
+    agent: str
+    kind: MoveKind | Literal["enter", "verdict", "undo", "aside"]
+    side: Side | None = None
+    neighbourhood: str | None = None
+    question: Question | None = None
+    replies_to: tuple[Question | Literal["counter"], ...] = ()
+    adds: tuple[str, ...] = ()
+    removes: tuple[str, ...] = ()
+    text: str = ""
+    strength: float
+    table: tuple[tuple[str, ...], ...] = ()  # Rows shown with an aside, headings first.
+    private: bool = False  # An aside that gives ids or individual rows.
+    typed: str | None = None  # What a human typed to make this move.
+    polished: bool = False
+    template_text: str | None = None  # The text before an LLM polished it.
+
+    def table_after(self, on_table: frozenset[str]) -> frozenset[str]:
+        return on_table.difference(self.removes).union(self.adds)

@@ -1,0 +1,32 @@
+"""Who owns which neighbourhood of the docket."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+from debate.evidence.neighbours import Neighbours, docket_ids
+from debate.game.moves import Seat
+from debate.support.errors import InputError, quoted
+
+
+def share_out(neighbours: Neighbours, seats: Sequence[Seat]) -> dict[str, int]:
+    """What no one claims is picked in turn: by an opponent the smallest gap, by others the largest."""
+    docket = neighbours.group_data.settings.docket
+    owners: dict[str, int] = {}
+    for selection, id in zip(docket, docket_ids(docket), strict=True):
+        claimants = [place for place, seat in enumerate(seats) if selection in (seat.owns or ())]
+        if len(claimants) > 1:
+            first, second = (quoted(seats[place].name) for place in claimants[:2])
+            raise InputError(f"{first} and {second} both own neighbourhood {id}. Give it to one of them.")
+        if claimants:
+            owners[id] = claimants[0]
+
+    pickers = [place for place, seat in enumerate(seats) if seat.owns != () and place not in owners.values()]
+    willing = [place for place, seat in enumerate(seats) if seat.owns != ()]
+    turns = cycle(pickers or willing or range(len(seats)))
+    left = [found for found in neighbours.evidence.docket if found.id not in owners]
+    while left:
+        place = next(turns)
+        pick = (min if seats[place].role == "opponent" else max)(left, key=lambda found: found.gap)
+        owners[pick.id] = place
+        left.remove(pick)
+    return {found.id: owners[found.id] for found in neighbours.evidence.docket}

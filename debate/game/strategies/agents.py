@@ -1,0 +1,114 @@
+"""Agents, from their files or from Python, and how a list of them becomes a debate's players."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
+
+from pydantic import Field, PlainValidator
+
+from debate.evidence.neighbourhoods.selection import Selections
+from debate.game.match import Strategy
+from debate.game.moves import REFEREE, SIDES, WITNESS, Role, Seat
+from debate.game.strategies.builtin import CherryPicker, LookAhead, SeededRandom, Strongest, Thorough
+from debate.game.strategies.scripted import Scripted, ScriptedMove
+from debate.support import bundled, limits
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.schema import Strict, read_toml, validated
+
+STRATEGIES: dict[str, Strategy] = {
+    "strongest": Strongest(),
+    "thorough": Thorough(),
+    "look-ahead": LookAhead(),
+    "random": SeededRandom(),
+    "cherry-picker": CherryPicker(),
+}
+_RESERVED_NAMES = (REFEREE, WITNESS)
+
+
+def _known_strategy(given: object) -> object:
+    if isinstance(given, type):
+        raise InputError(f"Pass a strategy object, {given.__name__}(), not its class.")
+    if not isinstance(given, Strategy) and given not in (*STRATEGIES, "scripted"):
+        raise unknown("strategy", given, [*STRATEGIES, "scripted"])
+    return given
+
+
+class Agent(Strict):
+    """A player. With no `role` it takes the side that is short of players, or both when it is alone."""
+
+    name: str = Field(min_length=1, max_length=40)
+    description: str = ""
+    role: Role | None = None
+    strategy: Annotated[str | Strategy, PlainValidator(_known_strategy)] = "strongest"
+    neighbourhoods: Selections | None = Field(default=None, max_length=limits.NEIGHBOURHOODS)
+    voice: str | None = None
+
+    @property
+    def strategy_name(self) -> str:
+        return self.strategy if isinstance(self.strategy, str) else type(self.strategy).__name__
+
+
+AgentLike: TypeAlias = str | PathLike[str] | Mapping[str, Any] | Agent | Strategy
+
+
+@dataclass(frozen=True)
+class Player:
+    seat: Seat
+    agent: Agent
+
+
+def load_agent(given: AgentLike, folder: Path = Path()) -> Agent:
+    """From a bundled agent's name, a file (relative to `folder`), a table of keys, or a strategy object."""
+    if isinstance(given, Agent):
+        return given
+    if isinstance(given, Mapping):
+        return _with_voice_in(folder, validated(Agent, given, source="agent"))
+    if not isinstance(given, str | PathLike):
+        return validated(Agent, {"name": type(given).__name__[:40], "strategy": given}, source="agent")
+    names = bundled.toml_files("agents")
+    path = names.get(str(given), folder / given)
+    if path.suffix.lower() != ".toml" and not path.is_file():
+        raise unknown("agent", given, names)
+    agent = validated(Agent, {"name": path.stem[:40], **read_toml(path)}, source=str(given))
+    return _with_voice_in(path.parent, agent)
+
+
+def _with_voice_in(folder: Path, agent: Agent) -> Agent:
+    return agent.model_copy(update={"voice": agent.voice and bundled.voice_near(folder, agent.voice)})
+
+
+def seat_players(agents: Sequence[Agent]) -> tuple[Player, ...]:
+    """Give each agent a side and a name of its own, and bring in a bundled agent for a side that has none."""
+    limits.enforce(len(agents), limits.AGENTS, "agents")
+    taken = [agent.role for agent in agents]
+    players: list[Player] = []
+    for agent in agents:
+        if agent.name.casefold() in _RESERVED_NAMES:
+            raise InputError(f"An agent cannot be called {quoted(agent.name)}. Choose another name.")
+        role = agent.role or ("both" if len(agents) == 1 else min(SIDES, key=taken.count))
+        if agent.role is None:
+            taken.append(role)
+        players.append(_seated(agent, role, players))
+    for side in SIDES:
+        if not any(side in player.seat.sides for player in players):
+            players.append(_seated(load_agent(side), side, players))
+    return tuple(players)
+
+
+def _seated(agent: Agent, role: Role, earlier: Sequence[Player]) -> Player:
+    names = [agent.name, *(f"{agent.name} {count + 2}" for count in range(len(earlier)))]
+    name = next(name for name in names if all(name != player.seat.name for player in earlier))
+    return Player(Seat(name, role, agent.neighbourhoods), agent)
+
+
+def strategies_of(players: Sequence[Player], script: Sequence[ScriptedMove]) -> dict[str, Strategy]:
+    cast = [player.seat.name for player in players if player.agent.strategy == "scripted"]
+    if cast and not script:
+        raise InputError(f"{quoted(cast[0])} is scripted, but the scenario lists no moves.")
+    named = {**STRATEGIES, "scripted": Scripted(script if cast else (), cast)}
+    return {
+        player.seat.name: named[strategy] if isinstance(strategy := player.agent.strategy, str) else strategy
+        for player in players
+    }

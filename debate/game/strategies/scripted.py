@@ -1,0 +1,79 @@
+"""Playing a list of moves written in a scenario."""
+
+from collections.abc import Collection, Sequence
+
+from debate.evidence.neighbourhoods.selection import Selection
+from debate.evidence.rules import Question
+from debate.game.legality import IllegalMove
+from debate.game.moves import Move, MoveKind, Side
+from debate.game.state import State
+from debate.support.errors import InputError, unknown
+from debate.support.schema import Strict
+
+
+class ScriptedMove(Strict):
+    """`on` is a size or a neighbourhood's id; left out, it is the one last spoken of."""
+
+    agent: str
+    move: MoveKind
+    on: int | str | None = None
+    question: Question | None = None
+    neighbourhood: Selection | None = None  # What to explore.
+    side: Side | None = None
+
+
+class Scripted:
+    """Shared by the scripted agents. Each passes until the next line is theirs."""
+
+    def __init__(self, script: Sequence[ScriptedMove], cast: Collection[str]) -> None:
+        for number, line in enumerate(script, 1):
+            if line.agent not in cast:
+                raise unknown("scripted agent", line.agent, cast, where=f"in move {number}")
+        # Passing is implied, and so is the opening claim.
+        self._lines = [(number, line) for number, line in enumerate(script, 1) if line.move != "pass"]
+        if self._lines and self._lines[0][1].move == "claim":
+            del self._lines[0]
+        self._cast = cast
+
+    def choose(self, state: State, legal: Sequence[Move]) -> Move:
+        if "bias" not in state.on_table:
+            return legal[0]
+        remaining = self._remaining(state)
+        if not remaining or remaining[0][1].agent != state.seat.name:
+            if any(move.kind == "pass" for move in legal):
+                return Move("pass")
+            raise IllegalMove(
+                f"Neighbourhood {legal[0].neighbourhood} was called for, so the script must have "
+                f"{state.seat.name} present it next. Add that move, or give it to another agent."
+            )
+        number, line = remaining[0]
+        move = Move(line.move, self._neighbourhood(state, line), line.question, line.neighbourhood, line.side)
+        try:
+            state.after(move)
+        except IllegalMove as error:
+            options = ", ".join(dict.fromkeys(_spelled(option) for option in legal))
+            raise IllegalMove(
+                f"Scripted move {number} ({line.agent}: {_spelled(move)}) is illegal. {error} "
+                f"The legal moves are: {options}."
+            ) from error
+        return move
+
+    def check_finished(self, state: State) -> None:
+        remaining = self._remaining(state)
+        if remaining and state.conceded:
+            raise InputError(f"Scripted move {remaining[0][0]} is illegal: it comes after a concession.")
+
+    def _remaining(self, state: State) -> list[tuple[int, ScriptedMove]]:
+        return self._lines[sum(step.agent in self._cast and step.kind != "claim" for step in state.history) :]
+
+    @staticmethod
+    def _neighbourhood(state: State, line: ScriptedMove) -> str | None:
+        if line.move in ("claim", "concede", "explore"):
+            return None
+        if line.on is None:
+            return next((step.neighbourhood for step in reversed(state.history) if step.neighbourhood), None)
+        return f"k{line.on}" if str(line.on).isdecimal() else str(line.on)
+
+
+def _spelled(move: Move) -> str:
+    return " ".join(part for part in (move.kind, move.question, move.neighbourhood) if part)

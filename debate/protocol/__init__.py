@@ -1,1 +1,0 @@
-"""Who may say what, and the referee."""

@@ -1,0 +1,191 @@
+"""What decided a verdict: where each gap went, what each argument added, and all that in three sentences."""
+
+from dataclasses import dataclass
+
+from debate.evidence.case import PREMISE, argument_id
+from debate.evidence.facts import Neighbourhood
+from debate.evidence.verdict import judge
+from debate.report.transcript.labels import LABELS, claim, comparison, full_name, short_name
+from debate.report.transcript.record import Record
+from debate.report.voice.scene import subject_name
+from debate.support.phrasing import listed, people, points, score
+
+_ZERO = 1e-9
+_REMOVALS_SPOKEN = 3
+# The order in which objections take their shares of a gap.
+_PARTS = {
+    "explained": (("comparability",), "explained by other factors"),
+    "chance": (("chance",), "possibly chance"),
+    "doubt": (("size", "objectivity", "diversity"), "lost to a weak comparison"),
+    "anyway": (("anyway",), "set aside, as refusal was likely anyway"),
+}
+_REASONS = {
+    "unexplained": "That gap survives every objection that the rules allow",
+    "too-few": "The comparison is too weak for even a large gap to have shown",
+    "anyway": "There is a gap, but this person would probably have been refused in any group",
+    "explained": "There is a gap, but other differences between the two sides explain it, to within chance",
+    "outweighed": "There is a gap, but it runs the other way in another set of similar people",
+    "chance": "There is a gap, but it is within what chance could give",
+    "weak": "There is a gap, but it is too slight to count under these rules",
+    "no-gap": "There is no gap against the group",
+    "same-decision": "Everyone got the same decision, so no comparison can show a difference",
+    "no-others": "Everyone in the table is in the group, so there is no one to compare with",
+    "giveaway": "A single column determines the decision, which would explain any gap away",
+    "favoured": "This person got the favourable decision",
+    "outside-group": "This person is not in the group",
+    "unknown-subject": "This person’s decision or group is unknown",
+}
+
+
+@dataclass(frozen=True)
+class Part:
+    kind: str
+    label: str
+    share: float
+
+
+@dataclass(frozen=True)
+class Contribution:
+    id: str
+    kind: str
+    label: str
+    among: str
+    effect: float  # The verdict's strength with the argument, less its strength without.
+    without: float
+    decisive: bool  # The strength is on the other side of the threshold without it.
+
+    @property
+    def is_rate(self) -> bool:
+        """Without one of its two rates there is no comparison at all, so their effects say little."""
+        return self.kind in PREMISE.values()
+
+
+def splits_gaps(record: Record) -> bool:
+    """Whether objections are in percentage points, and mean what they say."""
+    rules = record.settings.rules
+    blocked = record.profile.obstacle is not None and record.verdict != "biased"
+    return rules.in_points and "chance" in rules.questions and not blocked
+
+
+def split_gap(record: Record, found: Neighbourhood) -> list[Part]:
+    """Parts that add up to the gap against the group. What is left is the strength of `disadv`."""
+    case = record.evidence.case
+    attackers = {
+        kind: float(base[0])
+        for kind, base, exists in case.attacks_on("disadv", case.neighbourhoods.index(found.id))
+        if exists
+    }
+    parts, left = [], max(found.gap, 0.0)
+    # Where chance alone settled the verdict, it goes first, so that the chart says the same.
+    for name in sorted(_PARTS, key=lambda name: not name == record.reason == "chance"):
+        kinds, label = _PARTS[name]
+        parts.append(Part(name, label, min(left, sum(attackers.get(kind, 0.0) for kind in kinds))))
+        left -= parts[-1].share
+    return [part for part in (*parts, Part("left", "left unexplained", left)) if part.share > _ZERO]
+
+
+def gap_phrase(record: Record, found: Neighbourhood) -> str:
+    if not found.comparable:
+        return "no one to compare with"
+    if abs(found.gap) <= _ZERO:
+        return "no gap"
+    if found.gap > 0:
+        return f"a gap of {points(found.gap)}"
+    left = record.evidence.evaluation.strength_of(argument_id("adv", found.id))
+    counts = ", which counts against the claim" if left > _ZERO else ""
+    return f"{points(found.gap)} in the group’s favour{counts}"
+
+
+def contributions(record: Record) -> list[Contribution]:
+    """Each of the docket's arguments, by how far the verdict's strength moves when it alone is removed."""
+    evidence = record.evidence
+    whole, found = evidence.evaluation, []
+    docket = frozenset(whole.on_table or ())
+    for id, argument in evidence.case.arguments.items():
+        if id in docket and id != "bias":
+            without = judge(evidence.case, docket - {id})
+            effect = float(whole.strength[0] - without.strength[0])
+            found.append(
+                Contribution(
+                    id=id,
+                    kind=argument.kind,
+                    label=LABELS[argument.kind],
+                    among=short_name(evidence[argument.neighbourhood]) if argument.neighbourhood else "",
+                    effect=effect if abs(effect) > _ZERO else 0.0,
+                    without=float(without.strength[0]),
+                    decisive=bool(without.biased[0] != whole.biased[0]),
+                )
+            )
+    return sorted(found, key=_most_telling_first)
+
+
+def _most_telling_first(each: Contribution) -> tuple[object, ...]:
+    return (
+        not each.effect,
+        each.is_rate,
+        not each.decisive,
+        each.kind not in PREMISE,
+        -round(abs(each.effect), 9),
+    )
+
+
+def removal_line(record: Record) -> str | None:
+    telling = [
+        each
+        for each in contributions(record)
+        if not each.is_rate and score(each.without) != score(record.strength)
+    ]
+    if not telling:
+        return None
+    changes = [
+        f"{score(each.without)} without “{each.label.lower()}”{f' ({each.among})' if each.among else ''}"
+        for each in telling[:_REMOVALS_SPOKEN]
+    ]
+    return f"What decided it: the strength of {score(record.strength)} would be {listed(changes)}."
+
+
+def summary(record: Record) -> tuple[str, str, str]:
+    """The verdict, the counts, and the reason."""
+    evidence, reason = record.evidence, _REASONS[record.reason]
+    found = evidence.decisive
+    if found is None:
+        return (
+            f"There is no case to debate for {subject_name(evidence)}.",
+            f"{reason}.",
+            "No one was compared, so this is not a finding of fairness.",
+        )
+    counts = f"Among {full_name(found, record.words)}, {comparison(found, record.words)}."
+    if record.verdict == "biased" and splits_gaps(record):
+        parts = listed(f"{points(part.share)} {part.label}" for part in split_gap(record, found))
+        gap = points(found.gap).replace("point", "percentage point")
+        reason = f"That gap of {gap} splits roughly into {parts}"
+    elif record.verdict == "biased" and "chance" not in record.settings.rules.questions:
+        reason += ", but they do not ask whether it could be chance"
+    elif record.reason == "giveaway":
+        reason += f" ({listed(map(record.words.column, record.profile.giveaways))})"
+    elif record.reason == "too-few" and found.comparable and found.objective:
+        numbers = f"{people(found.group.count)} against {found.others.count:,}"
+        reason = f"With {numbers}, even a large gap could not have shown"
+    return _finding(record), counts, f"{reason}{_fragility(record)}."
+
+
+def _finding(record: Record) -> str:
+    picked = record.picked and record.profile.obstacle is None
+    claimed = claim(record) + (" (a case picked as the strongest, so not a typical one)" if picked else "")
+    if record.verdict == "biased":
+        marginal = "marginal " if record.marginal else ""
+        return f"There is {marginal}statistical evidence, though not proof of cause, that {claimed}."
+    if record.verdict == "not-shown":
+        return f"The evidence does not show that {claimed}."
+    return f"The data cannot tell whether {claimed}, and that is not a finding of fairness."
+
+
+def _fragility(record: Record) -> str:
+    changes = dict.fromkeys(
+        "with other numbers of similar people"
+        if each.rules == record.rules
+        else f"under another set of rules (“{each.rules}”)"
+        for each in record.retrials
+        if each.verdict != record.verdict
+    )
+    return f"; the verdict is fragile, as it changes {listed(changes)}" if changes else ""

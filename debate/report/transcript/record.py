@@ -1,0 +1,116 @@
+"""The JSON record of a debate. Every other format is made from it alone."""
+
+from debate.evidence.facts import Excluded, Neighbourhood, Profile, Tally, Verdict
+from debate.evidence.robustness import Retrial
+from debate.evidence.settings import Settings
+from debate.evidence.subject import Evidence
+from debate.evidence.verdict import Reason, Ruling
+from debate.game.moves import Role, Step
+from debate.report.voice.words import Words
+from debate.support.schema import Strict
+
+FORMAT_VERSION = 1
+HUMAN = "you"
+CAVEAT = "A verdict is statistical evidence about similar people, not proof of cause."
+
+
+class OwnedNeighbourhood(Neighbourhood):
+    owner: str
+
+
+class ScoredArgument(Strict):
+    """One that was withdrawn (replaced, or taken back) stays on the record, without its edges."""
+
+    id: str
+    kind: str
+    neighbourhood: str | None
+    base: float
+    strength: float
+    withdrawn: bool = False
+
+
+class Speaker(Strict):
+    name: str
+    role: Role
+    strategy: str
+    voice: str
+
+
+class DataSummary(Strict):
+    sha256: str
+    group: Tally
+    others: Tally
+    excluded: Excluded
+
+
+class Person(Strict):
+    """A neighbour. `values` are for the group's columns, sorted by name, and then `settings.features`."""
+
+    id: str
+    distance: int
+    in_group: bool
+    favourable: bool
+    decision: str
+    values: tuple[str | None, ...]
+    within: tuple[str, ...]
+
+
+class ChatLog(Strict):
+    """The side that a human took and the commands that they typed, from which a chat is resumed."""
+
+    side: str
+    lines: tuple[str, ...]
+
+
+class Record(Strict):
+    """`verdict` and `strength` are the docket's. The graph is the shared QBAF, with any explored evidence."""
+
+    format_version: int
+    product_version: str
+    scikit_learn_version: str
+    title: str
+    description: str
+    subject: str | None
+    picked: bool
+    rules: str
+    semantics: str
+    verdict: Verdict
+    reason: Reason
+    strength: float
+    marginal: bool
+    explored: Ruling | None
+    caveat: str
+    notes: tuple[str, ...]
+    neighbourhoods: tuple[OwnedNeighbourhood, ...]
+    arguments: tuple[ScoredArgument, ...]
+    attacks: tuple[tuple[str, str], ...]
+    supports: tuple[tuple[str, str], ...]
+    moves: tuple[Step, ...]
+    retrials: tuple[Retrial, ...]
+    agents: tuple[Speaker, ...]
+    seed: int
+    words: Words
+    profile: Profile
+    settings: Settings
+    data: DataSummary
+    people: tuple[Person, ...]
+    redacted: bool = False
+    chat: ChatLog | None = None
+
+    @property  # Not cached, because model_copy would carry the old one over.
+    def evidence(self) -> Evidence:
+        return Evidence(self.settings, self.profile, self.neighbourhoods)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys((*self.settings.protected, *(self.settings.features or ()))))
+
+    @property
+    def on_table(self) -> frozenset[str]:
+        return frozenset(argument.id for argument in self.arguments if not argument.withdrawn)
+
+    @property
+    def ruling(self) -> Ruling:
+        return Ruling(
+            verdict=self.verdict, reason=self.reason, strength=self.strength, marginal=self.marginal
+        )

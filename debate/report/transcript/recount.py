@@ -1,0 +1,113 @@
+"""Checking a record against the table that it was made from."""
+
+import pandas as pd
+from pydantic import BaseModel
+
+from debate.evidence.group_data import GroupData
+from debate.evidence.neighbours import Neighbours
+from debate.evidence.robustness import retrials
+from debate.evidence.subject import Evidence
+from debate.report.transcript.checking import Disagreement, agree
+from debate.report.transcript.record import Record
+from debate.report.transcript.write_up import data_summary, fits_alike, listed_people
+from debate.report.voice.words import headline
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import score
+from debate.table.table import Table
+
+_BASIS = "the table gives"
+# These come from a fitted model or a rule of thumb, which another release may improve. The rest are counts.
+_ESTIMATED = {"expected", "difference", "spans", "obstacle", "giveaways"}
+
+
+def recount(record: Record, frame: pd.DataFrame) -> list[str]:
+    """Raises the first Disagreement. Returns notes on what could not be checked."""
+    settings = record.settings
+    table = Table(frame, keep=settings.kept_values())
+    try:
+        group_data = GroupData(table, settings)
+    except InputError as error:
+        raise Disagreement(f"This is not the table that was debated. {error}") from error
+    summary = data_summary(group_data)
+    if summary.sha256 != record.data.sha256:
+        raise Disagreement(
+            f"This is not the table that was debated: its hash is {summary.sha256[:12]}…, "
+            f"and the transcript's is {record.data.sha256[:12]}…."
+        )
+    agree("The data", record.data, summary, _BASIS)
+    if record.subject is None:
+        return ["A redacted transcript names no subject, so its neighbourhoods could not be recounted."]
+    try:
+        return _recount_case(record, group_data)
+    except Disagreement as disagreement:
+        if settings.id is None:
+            hint = "With no id column, people are known by row number, so the rows must keep their order."
+            raise Disagreement(f"{disagreement} {hint}") from disagreement
+        raise
+
+
+def _recount_case(record: Record, group_data: GroupData) -> list[str]:
+    try:
+        row = group_data.ids.row(str(record.subject))
+    except InputError as error:
+        raise Disagreement(f"The subject is not in the table. {error}") from error
+    # A record always lists its features, but only features that the user listed are vouched for.
+    unused = tuple(sorted(set(group_data.table.names) - set(group_data.settings.features or ())))
+    unvouched = Neighbours(group_data.variant(features=None, ignore=unused), row)
+    neighbours = unvouched if record.profile.obstacle == "giveaway" else Neighbours(group_data, row)
+
+    evidence = neighbours.evidence
+    _agree_on_counts("The subject", record.profile, evidence.subject)
+    docket = record.evidence.docket
+    stated_ids, derived_ids = (", ".join(each.id for each in found) for found in (docket, evidence.docket))
+    agree("The docket", stated_ids, derived_ids, _BASIS)
+    explored = [
+        neighbours.gather(found.selection, found.id, explored=True)
+        for found in record.neighbourhoods[len(docket) :]
+    ]
+    evidence = Evidence(evidence.settings, evidence.subject, (*evidence.docket, *explored))
+    for stated, derived in zip(record.neighbourhoods, evidence.neighbourhoods, strict=True):
+        _agree_on_counts(f"Neighbourhood {quoted(stated.id)}", stated, derived)
+
+    people = listed_people(neighbours, evidence)
+    agree("The number of people listed", len(record.people), len(people), _BASIS)
+    for person, row_found in zip(record.people, people, strict=True):
+        agree(f"Person {quoted(person.id)}", person, row_found, _BASIS)
+
+    try:
+        _agree_on_estimates(record, evidence)
+        _agree_on_retrials(record, neighbours, unvouched)
+    except Disagreement as difference:
+        if fits_alike(record):
+            raise
+        ruling = evidence.evaluation.ruling()
+        return [
+            f"The counts agree, but the estimates do not. {difference} The transcript names other software "
+            f"(bias-debate {record.product_version}, scikit-learn {record.scikit_learn_version}), which "
+            f"could explain that. Estimated afresh, the verdict is “{headline(ruling).lower()}”, strength "
+            f"{score(ruling.strength)}; the transcript has “{headline(record.ruling).lower()}”, strength "
+            f"{score(record.strength)}."
+        ]
+    return []
+
+
+def _agree_on_counts(what: str, stated: BaseModel, derived: BaseModel) -> None:
+    counts = set(type(derived).model_fields) - _ESTIMATED
+    agree(what, stated.model_dump(include=counts), derived.model_dump(include=counts), _BASIS)
+
+
+def _agree_on_estimates(record: Record, evidence: Evidence) -> None:
+    agree("The subject", record.profile, evidence.subject, _BASIS)
+    for stated, derived in zip(record.neighbourhoods, evidence.neighbourhoods, strict=True):
+        agree(f"Neighbourhood {quoted(stated.id)}", stated, derived, _BASIS)
+
+
+def _agree_on_retrials(record: Record, neighbours: Neighbours, unvouched: Neighbours) -> None:
+    tried = retrials(neighbours)
+    if tried != record.retrials and not record.settings.rules.fits_a_model:
+        # Only the retrial under the careful rules shows whether the features were vouched for.
+        other = retrials(unvouched)
+        tried = other if other[-1:] == record.retrials[-1:] else tried
+    agree("The number of retrials", len(record.retrials), len(tried), _BASIS)
+    for number, pair in enumerate(zip(record.retrials, tried, strict=True), 1):
+        agree(f"Retrial {number}", *pair, _BASIS)

@@ -1,0 +1,120 @@
+"""What a debate gives back."""
+
+import logging
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from debate.evidence.facts import Verdict
+from debate.report.transcript import findings, redaction
+from debate.report.transcript.checking import check
+from debate.report.transcript.formats import RENDERERS, final_graph
+from debate.report.transcript.html import as_frame
+from debate.report.transcript.record import Record
+from debate.report.transcript.storage import load_record
+from debate.report.transcript.text import DEFAULT_WIDTH, as_text
+from debate.support.errors import quoted
+from debate.support.files import save_by_extension
+from debate.support.phrasing import score
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_FORMAT_OF = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".json": "json",
+    ".html": "html",
+    ".svg": "svg",
+    ".bag": "bag",
+}
+_log = logging.getLogger("debate")
+
+
+class Transcript:
+    """A finished debate. Get one from `Study.debate` or `Transcript.load`."""
+
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Transcript":
+        """Read a JSON transcript and check it as `debate replay` does. Raises InputError if it fails."""
+        record = load_record(Path(path).expanduser())
+        for note in check(record):
+            _log.warning(note)
+        return cls(record)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """The extension picks the format. An interrupted write leaves the old file whole."""
+        save_by_extension(path, {ending: partial(self._as, name) for ending, name in _FORMAT_OF.items()})
+
+    @property
+    def subject(self) -> str | None:
+        return self._record.subject
+
+    @property
+    def verdict(self) -> Verdict:
+        return self._record.verdict
+
+    @property
+    def reason(self) -> str:
+        return self._record.reason
+
+    @property
+    def strength(self) -> float:
+        return self._record.strength
+
+    @property
+    def summary(self) -> str:
+        """The verdict, the counts and the reason, in three sentences."""
+        return " ".join(findings.summary(self._record))
+
+    @property
+    def contributions(self) -> dict[str, float]:
+        """For each argument of the docket, the verdict's strength less its strength without that one."""
+        return {each.id: each.effect for each in findings.contributions(self._record)}
+
+    def redacted(self) -> "Transcript":
+        """A copy without ids, the subject's own values or individual rows."""
+        return Transcript(redaction.redacted(self._record))
+
+    def to_text(self, *, width: int = DEFAULT_WIDTH, colour: bool = False) -> str:
+        return as_text(self._record, width=width, colour=colour)
+
+    def to_markdown(self) -> str:
+        return self._as("markdown")
+
+    def to_html(self) -> str:
+        return self._as("html")
+
+    def to_svg(self) -> str:
+        return self._as("svg")
+
+    def to_json(self) -> str:
+        return self._as("json")
+
+    def to_bag(self) -> str:
+        return self._as("bag")
+
+    def to_networkx(self) -> "nx.DiGraph[str]":
+        """Nodes have `kind`, `base` and `strength`; edges have `relation`, "attack" or "support"."""
+        graph = final_graph(self._record).to_networkx()
+        for argument in self._record.arguments:
+            if not argument.withdrawn:
+                graph.add_node(argument.id, kind=argument.kind, strength=argument.strength)
+        return graph
+
+    def _as(self, format: str) -> str:
+        return RENDERERS[format](self._record)
+
+    def _repr_html_(self) -> str:
+        return as_frame(self._record)
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        about = "(redacted)" if self.subject is None else f"of {quoted(self.subject)}"
+        return f"<Transcript {about}: {self.verdict} ({self.reason}), strength {score(self.strength)}>"

@@ -1,0 +1,109 @@
+"""Finding the template for each move, and filling it in."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import jinja2
+
+from debate.evidence.subject import Evidence
+from debate.game.moves import Step
+from debate.report.voice.scene import case_variables, move_variables
+from debate.report.voice.words import Words, headline
+from debate.support import bundled, phrasing, sandbox
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.files import read_text
+
+DEFAULT_VOICE = "plain"
+
+
+@dataclass(frozen=True)
+class Narrator:
+    """A voice is a bundled one's name or a folder. What it lacks comes from the plain voice."""
+
+    words: Words
+    voice: str = DEFAULT_VOICE
+    agent_voices: Mapping[str, str] = field(default_factory=dict)
+    overrides: Mapping[str, str] = field(default_factory=dict)  # Template text by name, ahead of any voice.
+    seed: int = 0
+    _environments: dict[str, jinja2.Environment] = field(default_factory=dict, init=False, compare=False)
+
+    def narrate(self, evidence: Evidence, steps: Sequence[Step]) -> tuple[Step, ...]:
+        """The steps with their words. An aside keeps the words that it came with."""
+        return tuple(self.speak(evidence, steps[:place], step) for place, step in enumerate(steps))
+
+    def speak(self, evidence: Evidence, earlier: Sequence[Step], step: Step) -> Step:
+        if step.kind == "aside":
+            return step
+        name = _template_name(step)
+        repeats = sum(_template_name(each) == name for each in earlier)
+        variables = move_variables(evidence, self.words, earlier, step)
+        text = self.say(name, evidence, variables, agent=step.agent, repeats=repeats)
+        return step.model_copy(update={"text": text, "polished": False, "template_text": None})
+
+    def say(
+        self,
+        name: str,
+        evidence: Evidence,
+        variables: Mapping[str, object],
+        *,
+        agent: str = "",
+        repeats: int = 0,
+    ) -> str:
+        def vary(*wordings: str) -> str:
+            return wordings[(self.seed + repeats) % len(wordings)]
+
+        voice = self.agent_voices.get(agent, self.voice)
+        if voice not in self._environments:
+            self._environments[voice] = _environment(_voice_templates(voice, self.overrides))
+        everything = {**case_variables(evidence, self.words), **variables, "vary": vary}
+        text = sandbox.render(sandbox.load(self._environments[voice], f"{name}.j2"), everything)
+        return phrasing.printable(" ".join(text.split()))
+
+
+def _template_name(step: Step) -> str:
+    return f"question-{step.question}" if step.kind == "question" else step.kind
+
+
+def folder_templates(folder: Path) -> dict[str, str]:
+    """A user's templates by name."""
+    if not folder.is_dir():
+        raise InputError(f"{quoted(folder)} is not a folder of templates.")
+    templates = {path.stem: read_text(path) for path in sorted(folder.glob("*.j2"))}
+    if not templates:
+        raise InputError(f"{quoted(folder)} holds no .j2 files. Name each after its move, as in claim.j2.")
+    return templates
+
+
+@cache
+def _bundled_templates(voice: str) -> dict[str, str]:
+    return folder_templates(bundled.voices()[voice])
+
+
+def _voice_templates(voice: str, overrides: Mapping[str, str]) -> tuple[tuple[str, str], ...]:
+    if voice in bundled.voices():
+        own = _bundled_templates(voice)
+    elif Path(voice).is_dir():
+        own = folder_templates(Path(voice))
+    else:
+        raise unknown("voice", voice, bundled.voices())
+    plain = _bundled_templates(DEFAULT_VOICE)
+    for name in (*own, *overrides):
+        # A misspelt name would otherwise be passed over in silence.
+        if name not in plain and not name.startswith("_"):
+            raise unknown("template", name, plain)
+    originals = {f"{DEFAULT_VOICE}/{name}": text for name, text in plain.items()}
+    return tuple({**originals, **plain, **own, **overrides}.items())
+
+
+@cache
+def _environment(templates: tuple[tuple[str, str], ...]) -> jinja2.Environment:
+    environment = sandbox.environment(jinja2.DictLoader({f"{name}.j2": text for name, text in templates}))
+    environment.filters.update(
+        phrasing.FILTERS,
+        columns=lambda names, words: [words.column(name) for name in names],
+        headline=headline,
+        opening=lambda text: text[:1].upper() + text[1:],
+    )
+    return environment

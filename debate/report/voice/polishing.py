@@ -1,0 +1,39 @@
+"""Having an LLM reword moves. Only their finished sentences are sent, and no score can change."""
+
+from collections.abc import Callable, Sequence
+
+from debate.evidence.subject import Evidence
+from debate.game.moves import Step
+from debate.llm.polish import Polisher, Sentence
+from debate.llm.server import Server
+from debate.report.voice.words import Words
+from debate.support.progress import Progress, silent
+
+
+def polisher_for(
+    server: Server, evidence: Evidence, words: Words, warn: Callable[[str], None], progress: Progress = silent
+) -> Polisher:
+    settings = evidence.settings
+    conditions = (settings.favourable, *settings.group, *settings.reference)
+    guarded = [words.favourable, words.group, words.others, *words.singular.values(), *words.columns.values()]
+    guarded += [
+        *evidence.subject.traits,
+        *(text for each in conditions for text in (each.column, *each.values)),
+    ]
+    return Polisher(server, guarded=guarded, warn=warn, progress=progress)
+
+
+def polished(steps: Sequence[Step], polisher: Polisher) -> tuple[Step, ...]:
+    """Asides, which may hold rows, are never sent, and the verdict keeps the referee's exact words."""
+    places = [place for place, step in enumerate(steps) if step.kind not in ("aside", "verdict")]
+    originals = [steps[place].template_text or steps[place].text for place in places]
+    sentences = [
+        Sentence(steps[place].side or "referee", text) for place, text in zip(places, originals, strict=True)
+    ]
+    result = list(steps)
+    for place, original, text in zip(places, originals, polisher.polish(sentences), strict=True):
+        if text is not None:
+            result[place] = steps[place].model_copy(
+                update={"text": text, "polished": True, "template_text": original}
+            )
+    return tuple(result)

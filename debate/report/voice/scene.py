@@ -1,0 +1,162 @@
+"""What a template may know about a move. docs/templates.md lists these variables for users."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from debate.evidence.case import PREMISE, argument_id
+from debate.evidence.facts import AUDIBLE, CERTAIN, Difference, Neighbourhood, Span, Tally
+from debate.evidence.neighbourhoods.selection import Selection
+from debate.evidence.subject import Evidence
+from debate.evidence.verdict import Ruling, judge
+from debate.game.moves import CONCLUSION, OTHER_SIDE, Side, Step
+from debate.report.voice.words import Words
+
+
+@dataclass(frozen=True)
+class People:
+    """One side of a neighbourhood."""
+
+    count: int
+    favourable: int
+    rate: float
+    phrase: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A neighbourhood."""
+
+    id: str
+    k: int | None
+    size: int
+    explored: bool
+    selection: Selection
+    group: People
+    others: People
+    gap: float
+    comparable: bool
+    objective: bool
+    skipped: str | None
+    spans: tuple[Span, ...]
+    difference: Difference | None
+
+
+@dataclass(frozen=True)
+class Objection:
+    kind: str
+    value: float
+    holds: bool  # It is worth something, and against the side that it was put to.
+
+
+def seen(found: Neighbourhood, words: Words) -> Seen:
+    def people(tally: Tally, phrase: str) -> People:
+        return People(tally.count, tally.favourable, tally.rate, phrase)
+
+    reference = found.selection.reference
+    others = words.describing(reference) if reference else words.others
+    shared = {name: getattr(found, name) for name in Seen.__annotations__}
+    return Seen(
+        **{**shared, "group": people(found.group, words.group), "others": people(found.others, others)}
+    )
+
+
+def table_after(steps: Sequence[Step]) -> frozenset[str]:
+    return reduce(lambda on_table, step: step.table_after(on_table), steps, frozenset[str]())
+
+
+def explored_ruling(evidence: Evidence, on_table: frozenset[str]) -> Ruling | None:
+    """The ruling with the explored evidence counted, if any is on the table."""
+    explored = evidence.case.ids_of([found.id for found in evidence.neighbourhoods if found.explored])
+    return judge(evidence.case, on_table).ruling() if on_table.intersection(explored) else None
+
+
+def subject_name(evidence: Evidence) -> str:
+    id = evidence.subject.id
+    if id is None:
+        return "the subject"
+    return id if evidence.settings.id else f"row {id}"
+
+
+def case_variables(evidence: Evidence, words: Words) -> dict[str, object]:
+    return {
+        "subject": subject_name(evidence),
+        "profile": evidence.subject,
+        "expected": evidence.subject.expected / CERTAIN,
+        "settings": evidence.settings,
+        "rules": evidence.settings.rules,
+        "words": words,
+    }
+
+
+def move_variables(
+    evidence: Evidence, words: Words, earlier: Sequence[Step], step: Step
+) -> dict[str, object]:
+    before = table_after(earlier)
+    after = step.table_after(before)
+    evaluation = judge(evidence.case, after)
+    variables: dict[str, object] = {
+        "agent": step.agent,
+        "side": step.side,
+        "previous": earlier[-1] if earlier else None,
+        "continuing": bool(earlier) and (earlier[-1].agent, earlier[-1].side) == (step.agent, step.side),
+        "score": step.strength,
+        "score_before": earlier[-1].strength if earlier else 0.0,
+        "added": {id: evaluation.strength_of(id) for id in step.adds},
+        "replaces": bool(step.removes),
+    }
+    if step.kind == "verdict":
+        variables |= verdict_variables(evidence, words) | {"explored": explored_ruling(evidence, after)}
+    elif step.neighbourhood and step.side:
+        variables |= _neighbourhood_variables(evidence, words, earlier, step, step.side, before)
+    return variables
+
+
+def verdict_variables(evidence: Evidence, words: Words) -> dict[str, object]:
+    decisive = evidence.decisive
+    return {"ruling": evidence.evaluation.ruling(), "explored": None, "n": decisive and seen(decisive, words)}
+
+
+def objections_in(evidence: Evidence, neighbourhood: str, conclusion: str) -> dict[str, Objection]:
+    """Every critical question that the rules allow, as it bears on one conclusion."""
+    case = evidence.case
+    attacks = case.attacks_on(conclusion, case.neighbourhoods.index(neighbourhood))
+    aimed = {kind for kind, _, exists in attacks if np.all(exists)}
+    values = {kind: case.arguments[argument_id(kind, neighbourhood)].base for kind in case.rules.questions}
+    return {
+        kind: Objection(kind, value, value >= AUDIBLE and kind in aimed) for kind, value in values.items()
+    }
+
+
+def _neighbourhood_variables(
+    evidence: Evidence, words: Words, earlier: Sequence[Step], step: Step, side: Side, before: frozenset[str]
+) -> dict[str, object]:
+    name, case = str(step.neighbourhood), evidence.case
+    n = seen(evidence[name], words)
+    # The side whose conclusion is at stake: a question is put to the other side.
+    defender = OTHER_SIDE[side] if step.kind == "question" else side
+    conclusion = argument_id(CONCLUSION[defender], name)
+    rival_premise = argument_id(PREMISE[CONCLUSION[OTHER_SIDE[defender]]], name)
+    after = step.table_after(before)
+    objections = objections_in(evidence, name, CONCLUSION[defender])
+    holding = {kind: argument_id(kind, name) for kind, objection in objections.items() if objection.holds}
+    spoken = [each.neighbourhood for each in earlier if each.neighbourhood]
+    return {
+        "n": n,
+        "own": n.others if side == "proponent" else n.group,
+        "rival": n.group if side == "proponent" else n.others,
+        "last": seen(evidence[spoken[-1]], words) if spoken else None,
+        "called": any(each.kind == "call" and each.neighbourhood == name for each in earlier),
+        "gap": n.gap if defender == "proponent" else -n.gap,
+        "both_rates_given": rival_premise in after or case.arguments[rival_premise].base == 0,
+        "conclusion": conclusion,
+        "before": judge(case, before).strength_of(conclusion),
+        "left": judge(case, after).strength_of(conclusion),
+        "left_of_gap": judge(case, after | {rival_premise}).strength_of(conclusion),
+        "objection": objections[step.question] if step.question else None,
+        "objections": [objections[kind] for kind in step.replies_to if kind != "counter"],
+        "raised": [kind for kind, id in holding.items() if id in before],
+        "unraised": [kind for kind, id in holding.items() if id not in after],
+    }

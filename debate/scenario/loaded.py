@@ -1,0 +1,235 @@
+"""A scenario with its table loaded: what every command and Study work from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from debate.analyses.correction.corrector import Corrector
+from debate.analyses.correction.report import Correction
+from debate.analyses.correction.section import CorrectionSection
+from debate.analyses.correction.unfairness import investigate
+from debate.analyses.correction.wording import about_person
+from debate.evidence.all_cases import strongest_case
+from debate.evidence.group_data import GroupData
+from debate.evidence.groups import occurring_groups, own_group
+from debate.evidence.neighbours import Neighbours
+from debate.game.match import close, play_out
+from debate.game.moves import WITNESS, Step
+from debate.game.state import State
+from debate.game.strategies.agents import Player, load_agent, seat_players, strategies_of
+from debate.game.strategies.scripted import Scripted
+from debate.models.deciding import Decided, Deciding
+from debate.models.model import Model
+from debate.models.what_if import decisions_if
+from debate.report.transcript.record import Record, Speaker
+from debate.report.transcript.write_up import write_up
+from debate.report.voice.narrator import Narrator
+from debate.report.voice.words import Words
+from debate.scenario.file import Scenario
+from debate.scenario.witness import group_changed
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import printable
+from debate.support.progress import Progress, silent
+from debate.table.conditions import Condition
+from debate.table.reading import read_frame
+from debate.table.roles import Ids
+from debate.table.table import Table
+
+if TYPE_CHECKING:
+    from debate.llm.server import Server
+
+
+def needs_a_model(purpose: str) -> InputError:
+    return InputError(
+        f"{purpose} needs a model to question, and recorded decisions are not enough. Give a scenario file "
+        'with a [model] table (kind = "logistic-regression" or "skops"), such as the bundled loan, '
+        "or in Python Study(model=...)."
+    )
+
+
+class LoadedScenario:
+    def __init__(
+        self,
+        scenario: Scenario,
+        frame: pd.DataFrame | None = None,
+        *,
+        notify: Callable[[str], None],
+        progress: Progress = silent,
+        model: object | None = None,
+        decisions: object | None = None,
+        llm: "Server | None" = None,
+    ) -> None:
+        """An estimator or function as `model`, or `decisions`, takes the place of the scenario's model."""
+        self.scenario = scenario
+        self.notify = notify
+        self.progress = progress
+        question = scenario.question()
+        if frame is None:
+            frame = read_frame(Path(str(scenario.data)), scenario)
+        table = Table(frame, keep=question.kept_values())
+        deciding = Deciding(table, question, notify, progress)
+        model = scenario.model if model is None else model
+        if decisions is not None:
+            decided = deciding.by_list(decisions)
+        else:
+            decided = Decided(table) if model is None else deciding.by_model(model, llm)
+        self.table, self.model, self._trained_on = decided.table, decided.model, decided.trained_on
+        question = question.changed(ignore=(*question.ignore, *decided.unread))
+        self.settings = question.resolved(self.table)
+        self.ids = Ids(self.table, self.settings.id)
+        self._groups_data: dict[tuple[Condition, ...], GroupData] = {}
+
+    def group_data(self, group: tuple[Condition, ...]) -> GroupData:
+        if group not in self._groups_data:
+            self._groups_data[group] = GroupData(self.table, self.settings.changed(group=group))
+        return self._groups_data[group]
+
+    def groups(self) -> list[tuple[Condition, ...]]:
+        """Every group that occurs but the reference, unless that is the only one."""
+        every = occurring_groups(self.table, self.settings.group, self.settings.favourable.column)
+        return [group for group in every if group != self.settings.reference] or every
+
+    def neighbours(self, subject: object | None) -> Neighbours:
+        """With no subject, the strongest case."""
+        row = self._strongest_row() if subject is None else self.ids.row(str(subject))
+        if self._trained_on is not None and self._trained_on[row]:
+            raise InputError(
+                f"The model was trained on {quoted(subject)}, and only held-out rows are debated. "
+                f"Choose one of those, such as {quoted(min(self.ids.of(np.flatnonzero(~self._trained_on))))}."
+            )
+        return Neighbours(self.group_data(own_group(self.table, self.settings.group, row)), row)
+
+    def _strongest_row(self) -> int:
+        groups_data = [self.group_data(group) for group in self.groups()]
+        with_a_case = [group_data for group_data in groups_data if len(group_data.refused)] or groups_data
+        cases = [strongest_case(group_data, self.progress) for group_data in with_a_case]
+        return max(cases, key=lambda case: case[0])[1]
+
+    def debate(self, scenario: Scenario) -> Record:
+        """A debate between agents. `scenario` may have its own subject, players and voice."""
+        players = seat_players([load_agent(agent) for agent in scenario.agents])
+        strategies = strategies_of(players, scenario.moves)
+        neighbours = self.neighbours(scenario.subject)
+        seats = [player.seat for player in players]
+        state = play_out(
+            State.opening(neighbours, seats, rounds=scenario.rounds, seed=scenario.seed), strategies
+        )
+        for strategy in strategies.values():
+            if isinstance(strategy, Scripted):
+                strategy.check_finished(state)
+        narrator = self.narrator(scenario, neighbours, players)
+        if neighbours.evidence.subject.has_case:
+            for text in self.testimony(neighbours, narrator.words):
+                state = state.recording(WITNESS, "aside", text=text, private=True)
+        state = close(state)
+        moves = narrator.narrate(state.evidence, state.history)
+        return self.record(scenario, state, moves, players, narrator)
+
+    def testimony(self, neighbours: Neighbours, words: Words) -> list[str]:
+        """What the witness says of the subject, a few sentences an item. Nothing without a model."""
+        if (model := self.model) is None:
+            return []
+        subject = neighbours.evidence.subject
+
+        def distance() -> str:
+            if model.costly:
+                return "I leave out the correction distance, which would take thousands of calls to the LLM."
+            person = self._corrector.person(neighbours.row, str(subject.id))
+            return " ".join(about_person(person, self._corrector.basis, words.column))
+
+        def other_group() -> str:
+            return group_changed(model, neighbours, words)
+
+        questions = {"what another group would get": other_group}
+        if self.scenario.correction.witness:
+            questions["the correction distance"] = distance
+        said = []
+        for topic, answer in questions.items():
+            try:
+                said.append(answer())
+            except InputError as error:  # The debate needs only the decisions, which it has.
+                self.notify(f"The witness cannot give {topic}. {error}")
+                said.append(f"I cannot give {topic}.")
+        return [printable(text) for text in said]
+
+    def decision_if(self, row: int, changes: Mapping[str, str]) -> str | None:
+        """The model's decision on a row with values changed as a user would type them, if it gives one."""
+        model = self._required_model("Asking what would be decided")
+        (decision,) = decisions_if(model, self.table, self.settings, row, [changes])
+        return decision.value if decision else None
+
+    def correction(self, subject: object | None, section: CorrectionSection) -> Correction:
+        model = self._required_model("Correction distance")
+        corrector = Corrector(model, self.table, self.settings, section)
+        neighbours = self.neighbours(subject)
+        for note in neighbours.group_data.population.notes:
+            self.notify(note)
+        return Correction(
+            investigate(
+                corrector,
+                neighbours.group_data,
+                neighbours.row,
+                picked=subject is None,
+                progress=self.progress,
+            )
+        )
+
+    @cached_property
+    def _corrector(self) -> Corrector:
+        model = self._required_model("Correction distance")
+        return Corrector(model, self.table, self.settings, self.scenario.correction)
+
+    def _required_model(self, purpose: str) -> Model:
+        if self.model is None:
+            raise needs_a_model(purpose)
+        return self.model
+
+    def narrator(self, scenario: Scenario, neighbours: Neighbours, players: Sequence[Player]) -> Narrator:
+        words = scenario.words
+        if not all(condition.values for condition in self.settings.group):
+            # The group changes with the subject, so no fixed phrase can describe it.
+            words = words.model_copy(update={"group": Words().group, "others": Words().others})
+        return Narrator(
+            words=words.completed(
+                neighbours.evidence.settings, neighbours.group_data.population.others_value()
+            ),
+            voice=scenario.voice,
+            agent_voices={player.seat.name: player.agent.voice for player in players if player.agent.voice},
+            overrides=scenario.templates,
+            seed=scenario.seed,
+        )
+
+    def record(
+        self,
+        scenario: Scenario,
+        state: State,
+        moves: Sequence[Step],
+        players: Sequence[Player],
+        narrator: Narrator,
+    ) -> Record:
+        speakers = [
+            Speaker(
+                name=player.seat.name,
+                role=player.seat.role,
+                strategy=player.agent.strategy_name,
+                voice=Path(player.agent.voice or scenario.voice).name,
+            )
+            for player in players
+        ]
+        record = write_up(
+            state,
+            moves,
+            title=scenario.title,
+            description=scenario.description,
+            picked=scenario.subject is None,
+            agents=speakers,
+            words=narrator.words,
+        )
+        if self._trained_on is None:
+            return record
+        training = f"Among the rows left out are the {self._trained_on.sum():,} that trained the model."
+        return record.model_copy(update={"notes": (*record.notes, training)})

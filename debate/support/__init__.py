@@ -1,0 +1,1 @@
+"""What any part may need: errors, limits, files, schemas, phrasing and templates."""

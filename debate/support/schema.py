@@ -1,0 +1,59 @@
+"""The base of everything that is read from TOML or JSON, and its errors in plain words."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from debate.support.errors import InputError, quoted, unknown
+from debate.support.files import read_text
+
+
+class Strict(BaseModel):
+    """Immutable, and refuses a key that it does not know by naming the closest one that it does."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        if isinstance(given, Mapping):
+            for key in given:
+                if key not in cls.model_fields:
+                    raise unknown("key", key, cls.model_fields)
+        return given
+
+
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+def validated(schema: type[Schema], content: object, *, source: str = "") -> Schema:
+    try:
+        return schema.model_validate(content)
+    except ValidationError as error:
+        raise InputError(": ".join(part for part in (source, *_first_problem(error)) if part)) from error
+
+
+def _first_problem(error: ValidationError) -> Iterator[str]:
+    problem = error.errors()[0]
+    yield ".".join(str(step + 1) if isinstance(step, int) else step for step in problem["loc"])
+    context = problem.get("ctx", {})
+    if problem["type"] == "value_error":
+        yield str(context["error"])
+    elif problem["type"] == "literal_error":
+        choices = context["expected"].replace(" or ", ", ").replace("'", "").split(", ")
+        yield str(unknown("value", problem["input"], choices))
+    elif problem["type"] == "missing":
+        yield "This key is required."
+    else:
+        expectation = problem["msg"].replace("a valid tuple", "a list").split(", unable to")[0]
+        yield f"{expectation}, not {quoted(problem['input'])}."
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error
