@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from debate.chat.bout import Bout
 from debate.chat.casting import cast
 from debate.chat.commands import COMMANDS, Command, help_lines
 from debate.chat.inquiring import WHY_LEVELS, Inquirer
 from debate.chat.intents import ENDINGS
 from debate.chat.interpreter import Interpreter
 from debate.chat.language.details import Details
+from debate.chat.live_debate import LiveDebate
 from debate.chat.mentions import mentioned, vocabulary_of
 from debate.chat.playing import Mover
 from debate.evidence.neighbours import Neighbours
@@ -57,10 +57,10 @@ class Conversation:
         self._seat(loaded.neighbours(self._scenario.subject))
 
     def _seat(self, neighbours: Neighbours) -> None:
-        self._bout = Bout(neighbours, self._players, self._scenario.seed)
+        self._debate = LiveDebate(neighbours, self._players, self._scenario.seed)
         self._narrator = self._loaded.narrator(self._scenario, neighbours, self._players)
-        self._inquirer = Inquirer(self._bout, self._loaded, self._narrator)
-        self._mover = Mover(self._bout, self._inquirer)
+        self._inquirer = Inquirer(self._debate, self._loaded, self._narrator)
+        self._mover = Mover(self._debate, self._inquirer)
         self.vocabulary = vocabulary_of(neighbours, self._narrator.words)
         self._interpreter.warm_up(self.vocabulary)
         self._spoken = 0
@@ -80,14 +80,14 @@ class Conversation:
 
     @property
     def state(self) -> State:
-        return self._bout.state
+        return self._debate.state
 
     def open(self, saved: Record | None = None) -> Reply:
         """Begin, or go on from a saved chat about the same case."""
         if saved is not None:
             self._resume(saved)
         elif self.state.evidence.subject.has_case:
-            self._bout.open()
+            self._debate.open()
         if not self.state.evidence.subject.has_case:
             return replace(self.close(), notices=self._heading())
         steps = self.state.history if saved else self._voice()
@@ -101,7 +101,7 @@ class Conversation:
         if next(tallies) != next(tallies) or ours.evaluation.ruling() != saved.ruling:
             raise InputError("The saved chat was about another table, or other settings. Give the same ones.")
         steps = [step for step in saved.moves if step.kind not in ("enter", "verdict")]
-        self._bout.restore(steps, [(each, each.owner) for each in saved.neighbourhoods if each.explored])
+        self._debate.restore(steps, [(each, each.owner) for each in saved.neighbourhoods if each.explored])
         self._spoken = len(steps)
         self._lines = list(saved.chat.lines if saved.chat else ())
 
@@ -118,7 +118,7 @@ class Conversation:
             steps = self._voice(typed=line)
         except InputError as problem:
             if before.neighbours is self.state.neighbours:
-                self._bout.state = before
+                self._debate.state = before
             return Reply((*notices, str(problem)))
         return replace(reply, notices=notices + reply.notices, steps=steps)
 
@@ -137,8 +137,8 @@ class Conversation:
             return self._change_subject(command)
         if intent == "pass":
             return self._pass(again=out_of_moves)
-        if intent == "concede" and self._bout.human is not None:
-            self._bout.play(Move("concede"))
+        if intent == "concede" and self._debate.human is not None:
+            self._debate.play(Move("concede"))
         if intent in ENDINGS:
             self._close()
         else:
@@ -161,7 +161,7 @@ class Conversation:
             "why": lambda _: inquirer.why(self._whys),
             "show_score": lambda _: inquirer.score(),
             "witness": lambda _: inquirer.witness(),
-            "undo": lambda _: self._bout.undo(),
+            "undo": lambda _: self._debate.undo(),
         }
 
     def _available(self) -> list[str]:
@@ -176,7 +176,7 @@ class Conversation:
     def _pass(self, *, again: bool) -> Reply:
         if again:
             self._close()
-        elif not self._bout.go_on():
+        elif not self._debate.go_on():
             self._out_of_moves = True
             return Reply(
                 hints=("No agent has more to say. Ask what you like, or pass again for the verdict.",)
@@ -191,16 +191,16 @@ class Conversation:
             raise InputError("Say whose case to debate, as in /subject ID.")
         neighbours = self._loaded.neighbours(subject)
         if not neighbours.evidence.subject.has_case:
-            ending = close(Bout(neighbours, self._players, 0).state)
+            ending = close(LiveDebate(neighbours, self._players, 0).state)
             raise InputError(self._narrator.narrate(ending.evidence, ending.history)[-1].text)
         earlier, ruling = self.state, self.state.evidence.evaluation.ruling()
         self._scenario = self._scenario.overridden({"subject": str(subject)})
         self._seat(neighbours)
         for step in earlier.history:
-            self._bout.aside(step.agent, step.text, table=step.table, typed=step.typed, private=True)
-        self._bout.aside(REFEREE, f"The verdict on that case: {headline(ruling).lower()}. Now to another.")
+            self._debate.aside(step.agent, step.text, table=step.table, typed=step.typed, private=True)
+        self._debate.aside(REFEREE, f"The verdict on that case: {headline(ruling).lower()}. Now to another.")
         self._spoken = len(self.state.history)
-        self._bout.open()
+        self._debate.open()
         return Reply(
             (self.state.history[self._spoken - 1].text, *self._heading()), hints=self._opening_hints()
         )
@@ -211,7 +211,7 @@ class Conversation:
         return Reply(steps=self._voice())
 
     def _close(self) -> None:
-        self._bout.state = close(self.state)
+        self._debate.state = close(self.state)
         self.is_over = True
 
     def record(self) -> Record:
@@ -245,7 +245,7 @@ class Conversation:
                 new[place] = step
         if new and typed is not None:
             new[0] = new[0].model_copy(update={"typed": typed})
-        self._bout.state = replace(self.state, history=(*history[: self._spoken], *new))
+        self._debate.state = replace(self.state, history=(*history[: self._spoken], *new))
         self._spoken = len(history)
         return tuple(new)
 
@@ -255,7 +255,7 @@ class Conversation:
         )
 
     def _opening_hints(self) -> tuple[str, ...]:
-        state, human = self.state, self._bout.human
+        state, human = self.state, self._debate.human
         if human is None:
             return ('You are looking on. Press Enter for the next move, or ask: "why?", "could it be luck?"',)
         own = [each for each in state.evidence.docket if state.owners[each.id] == human]

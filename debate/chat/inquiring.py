@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from debate.chat.bout import Bout
 from debate.chat.language.details import Details
+from debate.chat.live_debate import LiveDebate
 from debate.evidence.case import argument_id
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbourhoods.selection import Selection
@@ -23,8 +23,8 @@ _NEIGHBOURS, _MOST_NEIGHBOURS, _MOST_TRAITS = 3, 8, 15
 
 
 class Inquirer:
-    def __init__(self, bout: Bout, loaded: LoadedScenario, narrator: Narrator) -> None:
-        self._bout = bout
+    def __init__(self, debate: LiveDebate, loaded: LoadedScenario, narrator: Narrator) -> None:
+        self._debate = debate
         self._loaded = loaded
         self._narrator = narrator
 
@@ -32,7 +32,7 @@ class Inquirer:
         """From the score, to a neighbourhood's conclusion, to how its figures are made, to the rows."""
         if level >= WHY_LEVELS:
             return self.neighbours(Details())
-        state, words = self._bout.state, self._narrator.words
+        state, words = self._debate.state, self._narrator.words
         conclusions = [
             {
                 "n": seen(state.evidence[name], words),
@@ -42,21 +42,19 @@ class Inquirer:
             for name in state.live
             if state.is_presented(name)
         ]
-        variables = {**self._about(self._bout.focus.id), "level": level, "conclusions": conclusions}
-        return self._say(self._bout.respondent, "chat-why", variables)
+        variables = {**self._about(self._debate.focus.id), "level": level, "conclusions": conclusions}
+        return self._say(self._debate.respondent, "chat-why", variables)
 
     def recap(self, neighbourhood: str, question: Question | None, *, played: bool) -> None:
-        self._bout.turn_to(neighbourhood)
         variables = self._about(neighbourhood, question) | {"played": played, "asked": None}
-        self._say(REFEREE, "chat-recap", variables)
+        self._say(REFEREE, "chat-recap", variables, neighbourhood=neighbourhood)
 
     def same_people(self, neighbourhood: str, asked: Selection) -> None:
-        if self._bout.state.is_presented(neighbourhood):
-            self._bout.turn_to(neighbourhood)
-        self._say(REFEREE, "chat-recap", self._about(neighbourhood) | {"asked": asked})
+        variables = self._about(neighbourhood) | {"asked": asked}
+        self._say(REFEREE, "chat-recap", variables, neighbourhood=neighbourhood)
 
     def _about(self, neighbourhood: str, question: Question | None = None) -> dict[str, object]:
-        state = self._bout.state
+        state = self._debate.state
         found = state.evidence[neighbourhood]
         objections = objections_in(state.evidence, neighbourhood, "disadv" if found.gap >= 0 else "adv")
         return {
@@ -72,14 +70,14 @@ class Inquirer:
 
     def both_verdicts(self) -> None:
         """After exploring. To ignore a feature or change the comparison also asks for the case anew."""
-        neighbours, found = self._bout.state.neighbours, self._bout.state.evidence.neighbourhoods[-1]
+        neighbours, found = self._debate.state.neighbours, self._debate.state.evidence.neighbourhoods[-1]
         variant = neighbours.under(found.selection)
         retrial = None if variant is neighbours else variant.evidence.evaluation.ruling()
         n = seen(found, self._narrator.words)
         self._say(REFEREE, "chat-score", self._standing() | {"retrial": retrial, "n": n})
 
     def _standing(self) -> dict[str, object]:
-        state = self._bout.state
+        state = self._debate.state
         everything = frozenset(state.evidence.case.ids_of([None, *state.live]))
         return {
             "score": judge(state.evidence.case, state.on_table).strength[0].item(),
@@ -90,7 +88,7 @@ class Inquirer:
 
     def neighbours(self, found: Details) -> None:
         """The subject beside the closest people with the opposite decision."""
-        neighbours, words = self._bout.state.neighbours, self._narrator.words
+        neighbours, words = self._debate.state.neighbours, self._narrator.words
         evidence, population, table = (
             neighbours.evidence,
             neighbours.group_data.population,
@@ -111,7 +109,7 @@ class Inquirer:
         names = [id if evidence.settings.id else f"row {id}" for id in neighbours.ids(people)]
         distances = ("distance", "", *map(str, neighbours.distances[people].tolist()))
         self._say(
-            self._bout.respondent,
+            self._debate.respondent,
             "chat-neighbours",
             {"count": len(people), "left_out": len(lines) - 1 - len(traits)},
             table=[("", subject_name(evidence), *names), *traits, decisions, distances]
@@ -121,7 +119,7 @@ class Inquirer:
         )
 
     def what_if(self, found: Details) -> None:
-        neighbours, words = self._bout.state.neighbours, self._narrator.words
+        neighbours, words = self._debate.state.neighbours, self._narrator.words
         changes = self._changes(found)
         table, settings = neighbours.group_data.table, neighbours.group_data.settings
         for column, value in changes.items():
@@ -148,7 +146,7 @@ class Inquirer:
         self._say(REFEREE, "chat-what-if", variables, evidence=changed, private=True)
 
     def _changes(self, found: Details) -> dict[str, str]:
-        neighbours = self._bout.state.neighbours
+        neighbours = self._debate.state.neighbours
         table, traits = neighbours.group_data.table, neighbours.evidence.subject.traits
         # "White instead of Black" names the subject's own value too.
         changes = {column: value for column, value in found.values if value != traits[column]}
@@ -168,11 +166,11 @@ class Inquirer:
         return changes
 
     def witness(self) -> None:
-        testimony = self._loaded.testimony(self._bout.state.neighbours, self._narrator.words)
+        testimony = self._loaded.testimony(self._debate.state.neighbours, self._narrator.words)
         if not testimony:
             raise InputError("There is no model to question: the decisions come from a column of the table.")
         for statement in testimony:
-            self._bout.aside(WITNESS, statement, private=True)
+            self._debate.aside(WITNESS, statement, private=True)
 
     def _say(
         self,
@@ -182,10 +180,10 @@ class Inquirer:
         evidence: Evidence | None = None,
         **details: object,
     ) -> None:
-        evidence = evidence or self._bout.state.evidence
+        evidence = evidence or self._debate.state.evidence
         text = self._narrator.say(template, evidence, variables, agent=agent)
         named = [
             subject_name(evidence),
             *(found.skipped for found in evidence.neighbourhoods if found.skipped),
         ]
-        self._bout.aside(agent, text, **{"private": any(name in text for name in named), **details})
+        self._debate.aside(agent, text, **{"private": any(name in text for name in named), **details})

@@ -17,7 +17,7 @@ from debate.support.errors import InputError
 _REPLIES = ("counter", "question", "answer", "pass")
 
 
-class Bout:
+class LiveDebate:
     """With no seat for the human, they look on, and an agent makes any move that they ask for."""
 
     def __init__(self, neighbours: Neighbours, players: Sequence[Player], seed: int) -> None:
@@ -28,7 +28,6 @@ class Bout:
         self.human = names.index(HUMAN) if HUMAN in names else None
         self._agents = [place for place in range(len(names)) if place != self.human]
         self._before_moves: list[State] = []
-        self._focus: str | None = None
 
     def open(self) -> None:
         self.state = self.state.after(Move("claim"))
@@ -39,12 +38,9 @@ class Bout:
     def focus(self) -> Neighbourhood:
         """The neighbourhood under discussion: what "that one" means."""
         state = self.state
-        spoken = [self._focus, *(step.neighbourhood for step in reversed(state.history))]
+        spoken = (step.neighbourhood for step in reversed(state.history))
         presented = (name for name in spoken if name in state.live and state.is_presented(name))
         return state.evidence[next(presented, state.live[-1])]
-
-    def turn_to(self, neighbourhood: str) -> None:
-        self._focus = neighbourhood
 
     @property
     def respondent(self) -> str:
@@ -66,7 +62,6 @@ class Bout:
             self.state = before
             raise
         self._before_moves.append(before)
-        self._focus = None
 
     def _make(self, move: Move) -> None:
         if move.kind == "explore":
@@ -121,7 +116,6 @@ class Bout:
     def go_on(self) -> bool:
         """Let the agents speak: a turn each or, for an onlooker, one move. False if none does."""
         before = self.state
-        self._focus = None
         if self.human is None:
             while not self.state.is_over and len(self.state.history) == len(before.history):
                 self.state = self.state.after(self._choice(self.state.legal_moves()))
