@@ -1,18 +1,19 @@
-"""The entry point for Python users."""
+"""The one entry point, for Python and the command line alike."""
 
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import pandas as pd
 
-from debate.analyses.audit.commands import debate_call
+from debate.analyses.audit.commands import Opener, debate_call
 from debate.analyses.audit.report import Audit
 from debate.analyses.audit.run import MIN_SIZE, audit_table
+from debate.analyses.baselines.comparison import Comparison, Method, compare_everyone, compare_subject
 from debate.analyses.correction.report import Correction
 from debate.game.strategies.agents import AgentLike
 from debate.llm.server import Server
@@ -20,10 +21,15 @@ from debate.models.given import is_model
 from debate.report.transcript.transcript import Transcript
 from debate.scenario.file import Scenario, load_scenario
 from debate.scenario.loaded import LoadedScenario
-from debate.support.errors import InputError
+from debate.support.errors import InputError, quoted
+from debate.support.options import for_caller
+from debate.support.progress import Progress, silent
 from debate.support.schema import validated
 from debate.table.reading import read_frame, with_options
 from debate.table.table import Table
+
+if TYPE_CHECKING:
+    from debate.experiments.calibration_results import Calibration
 
 ConditionLike: TypeAlias = str | Mapping[Any, Any] | Sequence[str | Mapping[Any, Any]]
 
@@ -40,7 +46,8 @@ class Study:
     The decisions are a column of the table, or `decisions` (one for each row), or what `model` makes:
     a fitted estimator, a function of a DataFrame, or a scenario's `[model]` table as a dict. With the
     last two, `favourable` may be a bare value such as 1 or ">=0.5". `llm` holds the `url` and `model`
-    of the server for a model of the kind "llm".
+    of the server for a model of the kind "llm". `progress` is called with a task's name, its steps done
+    and its steps in all.
 
     >>> Study("planted-bias").debate().verdict
     'biased'
@@ -48,17 +55,20 @@ class Study:
 
     def __init__(
         self,
-        source: pd.DataFrame | str | PathLike[str],
+        source: pd.DataFrame | str | PathLike[str] | Scenario,
         *,
         favourable: ConditionLike | float | None = None,
         group: ConditionLike | None = None,
         decisions: object | None = None,
         model: object | None = None,
         llm: Mapping[str, Any] | None = None,
+        progress: Progress = silent,
         **scenario_keys: Any,
     ) -> None:
         if isinstance(source, pd.DataFrame):
             scenario, frame = Scenario(), source.copy()
+        elif isinstance(source, Scenario):
+            scenario, frame = source, None
         elif isinstance(source, str | PathLike):
             scenario, frame = load_scenario(source if isinstance(source, str) else Path(source)), None
         else:
@@ -81,8 +91,14 @@ class Study:
             favourable = {_unused_name(Table(frame)): favourable}
         # The keys are given again, so that they outlast what a new `favourable` clears.
         scenario = scenario.overridden({"favourable": favourable, **scenario_keys})
-        self._loaded = LoadedScenario(
-            scenario, frame, notify=_log.warning, model=model, decisions=decisions, llm=_server(llm, scenario)
+        self.loaded = LoadedScenario(
+            scenario,
+            frame,
+            notify=self._notify,
+            progress=progress,
+            model=model,
+            decisions=decisions,
+            llm=_server(llm, scenario),
         )
 
     def debate(
@@ -99,7 +115,7 @@ class Study:
         `subject` is an id or, without an id column, a row number from 1. Left out, it is the
         scenario's subject, or else the strongest case.
         """
-        scenario = self._loaded.scenario.overridden(
+        scenario = self.loaded.scenario.overridden(
             {
                 "subject": None if subject is None else str(subject),
                 "agents": agents,
@@ -108,7 +124,7 @@ class Study:
                 "seed": seed,
             }
         )
-        return Transcript(self._loaded.debate(scenario))
+        return Transcript(self.loaded.debate(scenario))
 
     def audit(
         self, *, against: str | None = None, min_size: int = MIN_SIZE, scheduler: str | None = None
@@ -121,11 +137,17 @@ class Study:
         >>> Study("planted-bias").audit().finding
         'biased'
         """
-        table, settings = self._loaded.table, self._loaded.settings
-        opener = partial(debate_call, settings)
-        found = audit_table(table, settings, opener, against=against, min_size=min_size, scheduler=scheduler)
-        for note in found.notes:
-            _log.warning(note)
+        loaded = self.loaded
+        found = audit_table(
+            loaded.table,
+            loaded.settings,
+            self._opener(compared=against is not None),
+            against=against,
+            min_size=min_size,
+            scheduler=scheduler,
+            progress=loaded.progress,
+        )
+        self._notify_of_result(found.notes)
         return found
 
     def correction(
@@ -147,7 +169,7 @@ class Study:
         >>> Study("loan").correction().individual_unfairness
         'unfair'
         """
-        scenario = self._loaded.scenario
+        scenario = self.loaded.scenario
         section = scenario.correction.overridden(
             {
                 "known": known,
@@ -158,7 +180,38 @@ class Study:
                 "sample": sample,
             }
         )
-        return self._loaded.correction(scenario.subject if subject is None else subject, section)
+        return self.loaded.correction(scenario.subject if subject is None else subject, section)
+
+    def baseline(self, method: Method, subject: object | None) -> Comparison:
+        """What a published method says of one person or, with no subject, of everyone refused."""
+        loaded = self.loaded
+        if subject is None:
+            return compare_everyone(method, list(map(loaded.group_data, loaded.groups())), loaded.progress)
+        neighbours = loaded.neighbours(subject)
+        return compare_subject(method, neighbours.group_data, neighbours.row)
+
+    def calibrate(self, tables: int, seed: int) -> "Calibration":
+        """How often each method is wrong on these rows, under simulated decisions."""
+        from debate.experiments.calibration import calibrate
+
+        group, *more = self.loaded.groups()
+        if more:
+            example = " ".join(f"--group {quoted(condition)}" for condition in group)
+            raise InputError(f"Calibration is for one group at a time. Name its value, as in {example}.")
+        group_data = self.loaded.group_data(group)
+        for note in group_data.notes:
+            self._notify(note)
+        return calibrate(group_data, tables, seed, self.loaded.progress)
+
+    def _notify(self, message: str) -> None:
+        _log.warning(for_caller(message))
+
+    def _notify_of_result(self, notes: Iterable[str]) -> None:
+        for note in notes:
+            self._notify(note)
+
+    def _opener(self, *, compared: bool) -> Opener:
+        return partial(debate_call, self.loaded.settings)
 
 
 def _is_bare(favourable: object) -> bool:

@@ -23,6 +23,7 @@ from debate.cli import (
 )
 from debate.cli.console import report
 from debate.support.errors import InputError
+from debate.support.options import command_line
 
 app = typer.Typer(
     add_completion=False,
@@ -73,7 +74,8 @@ def main() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     try:
-        app(prog_name="debate")
+        with command_line():
+            app(prog_name="debate")
     except InputError as error:
         report(f"Error: {error}")
         sys.exit(2)

@@ -36,7 +36,7 @@ def baseline(
       debate baseline compas --method situation-testing --all -o flags.csv
     """
     from debate.analyses.baselines import report
-    from debate.analyses.baselines.comparison import Method, compare_everyone, compare_subject
+    from debate.analyses.baselines.comparison import Method
 
     if everyone and subject is not None:
         raise InputError("Give --subject for one person or --all for everyone, not both.")
@@ -51,13 +51,7 @@ def baseline(
         note("--rules and --semantics belong to debates; they do not change a baseline.")
 
     with progress_bar() as progress:
-        loaded = source.loaded(scenario, progress)
-        if everyone or scenario.subject is None:
-            groups_data = [loaded.group_data(group) for group in loaded.groups()]
-            comparison = compare_everyone(chosen, groups_data, progress)
-        else:
-            neighbours = loaded.neighbours(scenario.subject)
-            comparison = compare_subject(chosen, neighbours.group_data, neighbours.row)
+        comparison = source.study(scenario, progress).baseline(chosen, None if everyone else scenario.subject)
     for line in comparison.notes:
         note(line)
     if out.format == "text":

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from debate.cli.console import Output, OutputFile, note, progress_bar
+from debate.cli.console import Output, OutputFile, progress_bar
 from debate.cli.options import SourceFlags, flag, with_flag_groups
-from debate.support.errors import InputError, quoted
+from debate.support.errors import InputError
 
 _MOST_TABLES = 1_000
 
@@ -26,7 +26,6 @@ def calibrate(
       debate calibrate compas
       debate calibrate people.csv --favourable approved=yes --group sex=female --tables 20 -o rates.json
     """
-    from debate.experiments import calibration
     from debate.experiments import calibration_report as report
 
     if not 1 <= tables <= _MOST_TABLES:
@@ -36,13 +35,5 @@ def calibrate(
     scenario = source.scenario()
     out = Output.chosen(format, output, ("text", "json"), inputs=(source.source, scenario.data))
     with progress_bar() as progress:
-        loaded = source.loaded(scenario, progress)
-        groups = loaded.groups()
-        if len(groups) > 1:
-            example = " ".join(f"--group {quoted(condition)}" for condition in groups[0])
-            raise InputError(f"Calibration is for one group at a time. Name its value, as in {example}.")
-        group_data = loaded.group_data(groups[0])
-        for line in group_data.notes:
-            note(line)
-        results = calibration.calibrate(group_data, tables, seed, progress)
+        results = source.study(scenario, progress).calibrate(tables, seed)
     out.write(report.to_text(results, out.width) if out.format == "text" else report.to_json(results))

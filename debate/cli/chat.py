@@ -43,7 +43,7 @@ def chat(
     saved = None if resume is None else load_record(resume)
     log = saved.chat if saved else None
     with progress_bar() as progress:
-        loaded = source.loaded(scenario if saved is None else as_saved(scenario, saved), progress)
+        loaded = source.study(scenario if saved is None else as_saved(scenario, saved), progress).loaded
         server = source.server(required=wording.polish)
         conversation = Conversation(
             loaded, side or (log.side if log else "opponent"), server=server, polish=wording.polish

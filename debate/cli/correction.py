@@ -48,12 +48,11 @@ def correction(
         ("text", "json", "svg", "html"),
         inputs=(source.source, scenario.data, scenario.model.file),
     )
-    overrides = {"known": _split(known), "weights": _weights(_split(weights)), "accuracy": accuracy}
-    section = scenario.correction.overridden(
-        overrides | {"epsilon": epsilon, "context": context, "sample": sample}
-    )
+    keys = {"known": _split(known), "weights": _weights(_split(weights)), "accuracy": accuracy}
+    keys |= {"epsilon": epsilon, "context": context, "sample": sample}
+    scenario = scenario.model_copy(update={"correction": scenario.correction.overridden(keys)})
     with progress_bar() as progress:
-        result = source.loaded(scenario, progress).correction(scenario.subject, section)
+        result = source.study(scenario, progress).correction()
     forms = {"json": result.to_json, "svg": result.to_svg, "html": result.to_html}
     out.write(forms[out.format]() if out.format in forms else result.to_text(width=out.width))
 

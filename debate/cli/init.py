@@ -38,7 +38,7 @@ def init(
         raise InputError(f"A scenario file's name ends in .toml, and {path} does not.")
     out = Output.chosen("text", path, ["text"])
     complete = scenario.favourable and scenario.group
-    table = source.loaded(scenario).table if complete else Table(read_frame(data, scenario))
+    table = source.study(scenario).loaded.table if complete else Table(read_frame(data, scenario))
     out.write(starter_scenario(scenario, table, path.parent))
     report(
         f"{'Next' if complete else 'Fill in favourable and group, then'}: debate run {shlex.quote(str(path))}"

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields, is_dataclass, replace
+from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -16,7 +16,7 @@ from debate.support.progress import Progress, silent
 if TYPE_CHECKING:
     from debate.llm.server import Server
     from debate.scenario.file import Scenario
-    from debate.scenario.loaded import LoadedScenario
+    from debate.study import Study
 
 
 def flag(metavar: str, help: str, *names: str) -> Any:
@@ -136,13 +136,10 @@ class SourceFlags(ServerFlags, ReadFlags, _Question):
             note("--ignore replaces the scenario's own list, whose columns are now used as features.")
         return scenario.overridden(given | self.keys() | overrides)
 
-    def loaded(self, scenario: "Scenario", progress: Progress = silent) -> "LoadedScenario":
-        from debate.scenario.loaded import LoadedScenario
+    def study(self, scenario: "Scenario", progress: Progress = silent) -> "Study":
+        from debate.cli.study import CommandStudy
 
-        server = None
-        if scenario.model and scenario.model.kind == "llm" and (self.llm_url or self.llm_model):
-            server = replace(self, llm_model=self.llm_model or scenario.model.name).server()
-        return LoadedScenario(scenario, notify=note, progress=progress, llm=server)
+        return CommandStudy(self, scenario, progress)
 
 
 Subject = Annotated[

@@ -27,7 +27,7 @@ def run(source: SourceFlags, players: PlayerFlags, wording: VoiceFlags, form: Tr
     out = form.out(source.source, scenario.data)
     server = polishing_server(wording, source)
     with progress_bar() as progress:
-        record = source.loaded(scenario, progress).debate(scenario)
+        record = source.study(scenario, progress).debate().record
     if form.redact:  # Before any polish, so that no id is sent to the server.
         record = in_voice(redacted(record), wording)
     tell_notes(record, out, summary=form.summary)

@@ -95,7 +95,7 @@ def test_features_that_nearly_give_something_away_are_warned_of(caplog):
         ["score", "alone", "predicts"],
         ["title", "nearly", "reveals"],
     ]
-    assert caplog.messages == list(audit.notes)
+    assert caplog.messages == [note.replace("--ignore", "ignore=") for note in audit.notes]
     for output in (audit.to_text(), audit.to_html(), audit.to_json()):
         assert "title nearly reveals the group" in output
 

@@ -66,7 +66,7 @@ def test_pairs_and_errors_agree_with_plain_counting():
     people = PEOPLE.head(200)
     made = study(biased, people)
     result = json.loads(made.correction().to_json())
-    distances = people.assign(c=made._loaded._corrector.distances(np.arange(200)).distance).dropna()
+    distances = people.assign(c=made.loaded._corrector.distances(np.arange(200)).distance).dropna()
     women, men = (distances[distances["sex"] == sex] for sex in ("female", "male"))
     for key, pairs in (
         ("group_unfairness", women.merge(men, how="cross")),

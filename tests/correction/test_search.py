@@ -60,7 +60,7 @@ def test_the_exact_search_agrees_with_brute_force(seed, count, one_known):
         favourable=1,
         group="a",
         correction=section | {"accuracy": 0.9},
-    )._loaded
+    ).loaded
     found = loaded._corrector.distances(np.arange(len(values)))
     expected = np.array([lightest(person) for person in values])
     np.testing.assert_allclose(found.needed, expected, atol=1e-8)

@@ -80,12 +80,12 @@ def test_a_redirect_is_not_followed():
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"url": "localhost:8080"}, "--llm-url must be an address"),
-        ({"url": ""}, "--llm-url must be an address"),
-        ({"url": "ftp://ada:secret@llm.example"}, "--llm-url must be an address"),
-        ({"url": "http://ada:secret/x@llm.example"}, "--llm-url must be an address"),
-        ({"url": "http://ada:12/secret@llm.example"}, "--llm-url must be an address"),
-        ({"model": " "}, "--llm-model"),
+        ({"url": "localhost:8080"}, "url.. must be an address"),
+        ({"url": ""}, "url.. must be an address"),
+        ({"url": "ftp://ada:secret@llm.example"}, "url.. must be an address"),
+        ({"url": "http://ada:secret/x@llm.example"}, "url.. must be an address"),
+        ({"url": "http://ada:12/secret@llm.example"}, "url.. must be an address"),
+        ({"model": " "}, "llm..model"),
         ({"key_env": "sk-secret"}, "not the key itself"),
         ({"timeout": 0}, "timeout"),
     ],
@@ -99,7 +99,7 @@ def test_bad_settings_name_the_cause_and_no_secret(settings, cause):
 def test_a_key_that_is_needed_must_be_set(monkeypatch):
     with pytest.raises(InputError, match="OPENAI_API_KEY is not set"):
         Server(model="m").authorisation()
-    with pytest.raises(InputError, match="--llm-key-env is not set"):
+    with pytest.raises(InputError, match=r"key_env.. is not set"):
         Server(model="m", key_env="NO_SUCH_KEY").authorisation()
     monkeypatch.setenv("OPENAI_API_KEY", "“sk-curly”")
     with pytest.raises(InputError, match="characters that no key has"):

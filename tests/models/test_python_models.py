@@ -30,7 +30,7 @@ def witness(study):
 
 
 def decisions(study):
-    return study._loaded.table.frame[study._loaded.settings.favourable.column].tolist()
+    return study.loaded.table.frame[study.loaded.settings.favourable.column].tolist()
 
 
 @pytest.fixture(scope="module")
@@ -69,9 +69,9 @@ def test_every_source_of_the_same_decisions_gives_the_same_arguments(estimator):
 )
 def test_bare_favourable_values(model, favourable):
     made = study(model=model, favourable=favourable)
-    assert (made._loaded._corrector.favoured == fair(PEOPLE)).all()
+    assert (made.loaded._corrector.favoured == fair(PEOPLE)).all()
     everything = np.ones((len(PEOPLE), len(FEATURES)), dtype=bool)
-    assert (made._loaded._corrector.partial.shares(np.arange(len(PEOPLE)), everything) == fair(PEOPLE)).all()
+    assert (made.loaded._corrector.partial.shares(np.arange(len(PEOPLE)), everything) == fair(PEOPLE)).all()
 
 
 def test_a_cut_off_applies_to_a_classifiers_probability(estimator, caplog):
@@ -82,7 +82,7 @@ def test_a_cut_off_applies_to_a_classifiers_probability(estimator, caplog):
 
 def test_a_bare_value_takes_no_existing_column():
     made = study(PEOPLE.assign(decision=PEOPLE["job"]), model=fair)
-    assert made._loaded.settings.favourable.column == "model decision"
+    assert made.loaded.settings.favourable.column == "model decision"
 
 
 def test_old_labels_reach_neither_the_model_nor_the_features(estimator):
@@ -169,12 +169,12 @@ def test_a_model_that_cannot_be_questioned_still_gets_a_verdict(caplog):
 
 
 def test_decision_if(estimator):
-    loaded = study(model=estimator)._loaded
+    loaded = study(model=estimator).loaded
     assert loaded.decision_if(ROW, {}) == "0"
     assert loaded.decision_if(ROW, {"SEX": "Male"}) == "1"
     assert loaded.decision_if(ROW, {"sex": "male", "income": "-20"}) == "0"
     for changes, message in (({"income": "lots"}, "not one"), ({"decision": "1"}, "what the model decides")):
         with pytest.raises(InputError, match=message):
             loaded.decision_if(ROW, changes)
-    silent = study(model=lambda rows: biased(rows).mask(rows["income"] > 5))._loaded
+    silent = study(model=lambda rows: biased(rows).mask(rows["income"] > 5)).loaded
     assert silent.decision_if(ROW, {"income": "9"}) is None

@@ -42,7 +42,7 @@ def scenario(tmp_path):
 
 
 def decided(study):
-    table = study._loaded.table
+    table = study.loaded.table
     return {table["id"].label(row): table["approved"].label(row) for row in range(len(table))}
 
 

@@ -131,7 +131,7 @@ def test_times_of_day_count():
 
 @pytest.mark.parametrize("cells", [["01/02/2024", "03/04/2024"], ["31/01/2024", "01/31/2024"]])
 def test_an_order_of_day_and_month_that_cannot_be_told(cells):
-    with pytest.raises(InputError, match="--date-order"):
+    with pytest.raises(InputError, match="date_order="):
         typed(cells)
     assert typed(cells[:1], origin=Origin(date_order="dmy")).kind == "date"
 

@@ -122,14 +122,14 @@ def test_a_workbook_with_a_title_and_an_empty_sheet(read):
 def test_a_sheets_numbers_are_not_misread_beside_text_with_decimal_commas(read):
     content = workbook(People=[["stored", "pay", "rate"], [1.125, "1.125", "1,5"]])
     assert read(content)["stored"].labels == ("1.125",)
-    with pytest.raises(InputError, match="--decimal"):
+    with pytest.raises(InputError, match="decimal="):
         read(content)["pay"]
     assert labels(read(content, decimal=",")) == {"stored": ["1.125"], "pay": ["1125"], "rate": ["1.5"]}
 
 
 def test_several_sheets_need_a_choice(read):
     content = workbook(Old=[["a", "b"], [1, 2]], New=[["a", "b"], [3, 4]])
-    with pytest.raises(InputError, match=r"'Old' and 'New'.*--sheet"):
+    with pytest.raises(InputError, match=r"'Old' and 'New'.*sheet="):
         read(content)
     assert labels(read(content, sheet="new")) == labels(read(content, sheet=2)) == {"a": ["3"], "b": ["4"]}
     with pytest.raises(InputError, match="Did you mean 'New'"):
@@ -158,7 +158,7 @@ def test_adult_as_published(shared, name, rows, rich):
     assert parse_condition("income=>50K").holds(table).sum() == rich
     assert table["age"].kind == "number"
     assert not table["workclass"].known.all()
-    with pytest.raises(InputError, match="Name the 15 columns with --columns"):
+    with pytest.raises(InputError, match="Name the 15 columns with columns="):
         read_frame(shared / "data" / name, ReadOptions())
 
 
@@ -183,16 +183,16 @@ def test_whatever_is_skipped_or_guessed_is_remarked_on(read):
         ('a,b\n1,"x\n2,y\n3,"z\n', {}, "quote on line 2"),
         ("", {}, "empty"),
         ("a,b\n", {}, "no rows"),
-        ("1,2,3\n4,5,6\n", {"columns": ["a", "b"]}, "Line 1 has 3 cells but --columns names 2"),
-        ("age,sex\n30,F\n40,M\n", {"columns": ["a", "b"]}, "--header-row 1"),
+        ("1,2,3\n4,5,6\n", {"columns": ["a", "b"]}, "Line 1 has 3 cells but columns= names 2"),
+        ("age,sex\n30,F\n40,M\n", {"columns": ["a", "b"]}, "header_row=1"),
         (CSV, {"header_row": 50}, "nothing from line 50"),
-        (CSV, {"sheet": "One"}, "--sheet does not apply"),
+        (CSV, {"sheet": "One"}, "sheet= does not apply"),
         (CSV, {"encoding": "klingon"}, "Unknown encoding"),
         (CSV, {"encoding": "ascii"}, "not ascii text"),
         (CSV, {"delimiter": "::"}, "one character"),
         (CSV, {"decimal": ";"}, "decimal mark"),
         (CSV, {"date_order": "ymd"}, "'dmy' or 'mdy'"),
-        ("a,b\nx,y\n".encode("utf-16-le"), {}, "--encoding utf-16-le"),
+        ("a,b\nx,y\n".encode("utf-16-le"), {}, "encoding='utf-16-le'"),
         (gzip.compress(CSV.encode(), mtime=0)[:-9], {}, "damaged or cut short"),
         (b"PAR1 and no more", {}, "damaged or cut short"),
         (b"PK\x03\x04 and no more", {}, "not a workbook"),
@@ -254,7 +254,7 @@ def test_an_unclear_decimal_mark_comes_from_the_rest_of_the_file_or_the_user(rea
     assert read("pay;rate\n1.200;1.5\n950;2\n")["pay"].labels == ("1.2", "950")
     assert read('pay,rate\n"1,200",1.125\n950,2\n')["pay"].labels == ("950", "1200")
     unclear = "pay;day\n1.200;31.01.2024\n950;30.01.2024\n"
-    with pytest.raises(InputError, match=r"'1\.200'.*--decimal"):
+    with pytest.raises(InputError, match=r"'1\.200'.*decimal="):
         read(unclear)["pay"]
     assert read(unclear, decimal=",")["pay"].labels == ("950", "1200")
 
@@ -264,7 +264,7 @@ def test_options_for_a_frame():
     table = Table(with_options(frame, ReadOptions(date_order="dmy", decimal=",")))
     assert labels(table) == {"day": ["2024-02-01"], "pay": ["1200"]}
     assert frame.attrs == table.model_input().attrs == {}
-    with pytest.raises(InputError, match="--sheet does not apply"):
+    with pytest.raises(InputError, match="sheet= does not apply"):
         with_options(frame, ReadOptions(sheet="1"))
 
 
@@ -278,7 +278,7 @@ def test_a_person_who_spells_a_numbered_header_is_kept(read):
 
 
 def test_an_unknown_column_mentions_skipped_lines(read):
-    with pytest.raises(InputError, match=r"Skipped 1 line.*--header-row"):
+    with pytest.raises(InputError, match=r"Skipped 1 line.*header_row="):
         read("a,,,d\n1,2,3,4\n5,6,7,8\n")["a"]
 
 

@@ -78,7 +78,7 @@ def test_when_everyone_was_refused_the_favourable_value_need_not_occur(only, wan
 @pytest.mark.parametrize(
     ("cells", "text", "message"),
     [
-        (["Yes", "No"], "d", "--favourable 'd=VALUE'. It holds 'No' and 'Yes'"),
+        (["Yes", "No"], "d", "favourable='d=VALUE'. It holds 'No' and 'Yes'"),
         (["Yes", "No"], "d=Approved", "Unknown value"),
         (["Approved"] * 2, "d=Aproved", "Did you mean 'Approved'"),
         (["Low"] * 2, "d=Lwo", "Did you mean 'Low'"),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from debate.evidence.facts import Verdict
+from debate.game.moves import Step
 from debate.report.transcript import findings, redaction
 from debate.report.transcript.checking import check
 from debate.report.transcript.formats import RENDERERS, final_graph
@@ -36,7 +37,7 @@ class Transcript:
     """A finished debate. Get one from `Study.debate` or `Transcript.load`."""
 
     def __init__(self, record: Record) -> None:
-        self._record = record
+        self.record = record
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Transcript":
@@ -52,36 +53,41 @@ class Transcript:
 
     @property
     def subject(self) -> str | None:
-        return self._record.subject
+        return self.record.subject
 
     @property
     def verdict(self) -> Verdict:
-        return self._record.verdict
+        return self.record.verdict
 
     @property
     def reason(self) -> str:
-        return self._record.reason
+        return self.record.reason
 
     @property
     def strength(self) -> float:
-        return self._record.strength
+        return self.record.strength
+
+    @property
+    def moves(self) -> tuple[Step, ...]:
+        """What was said, in order. Each has the attributes that the JSON's `moves` have as keys."""
+        return self.record.moves
 
     @property
     def summary(self) -> str:
         """The verdict, the counts and the reason, in three sentences."""
-        return " ".join(findings.summary(self._record))
+        return " ".join(findings.summary(self.record))
 
     @property
     def contributions(self) -> dict[str, float]:
         """For each argument of the docket, the verdict's strength less its strength without that one."""
-        return {each.id: each.effect for each in findings.contributions(self._record)}
+        return {each.id: each.effect for each in findings.contributions(self.record)}
 
     def redacted(self) -> "Transcript":
         """A copy without ids, the subject's own values or individual rows."""
-        return Transcript(redaction.redacted(self._record))
+        return Transcript(redaction.redacted(self.record))
 
     def to_text(self, *, width: int = DEFAULT_WIDTH, colour: bool = False) -> str:
-        return as_text(self._record, width=width, colour=colour)
+        return as_text(self.record, width=width, colour=colour)
 
     def to_markdown(self) -> str:
         return self._as("markdown")
@@ -100,17 +106,17 @@ class Transcript:
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """Nodes have `kind`, `base` and `strength`; edges have `relation`, "attack" or "support"."""
-        graph = final_graph(self._record).to_networkx()
-        for argument in self._record.arguments:
+        graph = final_graph(self.record).to_networkx()
+        for argument in self.record.arguments:
             if not argument.withdrawn:
                 graph.add_node(argument.id, kind=argument.kind, strength=argument.strength)
         return graph
 
     def _as(self, format: str) -> str:
-        return RENDERERS[format](self._record)
+        return RENDERERS[format](self.record)
 
     def _repr_html_(self) -> str:
-        return as_frame(self._record)
+        return as_frame(self.record)
 
     def __str__(self) -> str:
         return self.to_text()

@@ -1,0 +1,49 @@
+"""Messages name an option by its flag. Anywhere but on the command line, it becomes the keyword."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)"""
+_BARE_VALUE = r"(?:[A-Z]{2}|A,B|[a-z-]*\d|\w+=|utf-|(?:dmy|mdy|careful|paper)\b)\S*?(?=[.,;:)]?(?:\s|$))"
+# Users' quoted text and whole commands in backticks are matched only to be passed over.
+_OPTION = re.compile(rf"{_QUOTED}|`[^`]*`|(?<![^\s(])--([a-z][a-z-]*)(?: ({_QUOTED}|{_BARE_VALUE}))?")
+
+_on_command_line = False
+
+
+@contextmanager
+def command_line() -> Iterator[None]:
+    global _on_command_line
+    before, _on_command_line = _on_command_line, True
+    try:
+        yield
+    finally:
+        _on_command_line = before
+
+
+def for_caller(message: str) -> str:
+    """
+    >>> for_caller("Give --header-row 3 or --group COLUMN=VALUE, or leave '--x' out with --ignore.")
+    "Give header_row=3 or group='COLUMN=VALUE', or leave '--x' out with ignore=."
+    >>> for_caller("Try --k 50,200 (or check --llm-url).")
+    "Try k=[50, 200] (or check llm['url'])."
+    """
+    return message if _on_command_line else _OPTION.sub(_keyword, message)
+
+
+def _keyword(found: re.Match[str]) -> str:
+    if found[1] is None:
+        return found[0]
+    name, value = found[1].replace("-", "_"), found[2] or ""
+    if name.startswith("llm_"):
+        return f"llm[{name.removeprefix('llm_')!r}] {value}".rstrip()
+    return f"{name}={_literal(value)}"
+
+
+def _literal(value: str) -> str:
+    if re.fullmatch(rf"{_QUOTED}|[\d.]*", value):
+        return value
+    if "," in value and "=" not in value:
+        return f"[{', '.join(map(_literal, value.split(',')))}]"
+    return repr(value)
