@@ -89,6 +89,12 @@ class _Question:
         list[str] | None, flag("A,B", "Measure similarity on these. Default: every other column.")
     ] = None
     ignore: Annotated[list[str] | None, flag("A,B", "Leave these columns out altogether.")] = None
+    proxy: Annotated[
+        list[str] | None, flag("A,B", "These stand in for the group: keep them on view, but explain nothing.")
+    ] = None
+    unrecorded: Annotated[
+        float | None, flag("POINTS", "Assume that something not in the table explains this much of any gap.")
+    ] = None
     truth: Annotated[str | None, flag("COL=V", "The true outcome that deserves the favourable decision.")] = (
         None
     )
@@ -130,7 +136,8 @@ class SourceFlags(ServerFlags, ReadFlags, _Question):
         given = {
             field.name: getattr(self, field.name) for field in fields(_Question) if field.name != "source"
         }
-        given |= {"features": _split(self.features), "ignore": _split(self.ignore), "k": _sizes(self.k)}
+        given |= {name: _split(given[name]) for name in ("features", "ignore", "proxy")}
+        given["k"] = _sizes(self.k)
         scenario = load_scenario(self.source)
         if self.ignore and not set(scenario.ignore) <= set(given["ignore"]):
             note("--ignore replaces the scenario's own list, whose columns are now used as features.")

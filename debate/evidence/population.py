@@ -124,6 +124,7 @@ def _refuse_empty_sides(settings: Settings, in_group: Mask, usable: Mask) -> Non
 def _choose_features(table: Table, settings: Settings, rows: Ints) -> tuple[tuple[Column, ...], list[str]]:
     truth = settings.truth and settings.truth.column
     taken = {settings.favourable.column, truth, settings.id, *settings.protected, *settings.ignore}
+    taken.update(settings.proxy)
     offered = table.names if settings.features is None else settings.features
     features: list[Column] = []
     useless: dict[str, list[str]] = defaultdict(list)

@@ -27,6 +27,8 @@ class Settings(Strict):
     id: str | None = None
     features: Names | None = None
     ignore: Names = ()
+    proxy: Names = ()  # Columns that stay on view but explain nothing.
+    unrecorded: float = Field(default=0, ge=0, le=100)  # Points of any gap put down to what the table lacks.
     weights: dict[str, Annotated[int, Field(ge=1, le=limits.FEATURE_WEIGHT)]] = Field(default_factory=dict)
     bins: dict[str, tuple[float, ...]] = Field(default_factory=dict)
     rules: Rules
@@ -89,6 +91,7 @@ class Settings(Strict):
             id=self.id and table.name_of(self.id),
             features=None if self.features is None else names(self.features),
             ignore=names(self.ignore),
+            proxy=names(self.proxy),
             weights=by_column(self.weights),
             bins=by_column(self.bins),
         )
@@ -112,6 +115,9 @@ class Settings(Strict):
         ):
             if column in (self.features or ()):
                 raise InputError(f"{quoted(column)} is {role}. Take it out of --features.")
+        for column in self.proxy:
+            if column in (decision, truth, self.id, *self.ignore):
+                raise InputError(f"{quoted(column)} is not a feature, so it cannot be a --proxy.")
 
 
 def resolved_conditions(conditions: Iterable[Condition], table: Table) -> tuple[Condition, ...]:

@@ -44,6 +44,8 @@ class Scenario(ReadOptions):
     subject: str | int | None = None
     features: Names | None = None
     ignore: Names = ()
+    proxy: Names = ()
+    unrecorded: float = 0
     weights: dict[str, int] = Field(default_factory=dict)
     bins: dict[str, tuple[float, ...]] = Field(default_factory=dict)
     rules: str = "careful"
@@ -90,7 +92,7 @@ class Scenario(ReadOptions):
         return validated(
             Settings,
             {
-                **{key: getattr(self, key) for key in shared},
+                **{key: getattr(self, key) for key in (*shared, "proxy", "unrecorded")},
                 "favourable": _single("favourable", self.favourable),
                 "truth": _single("truth", self.truth),
                 "rules": rules_named(self.rules, self.settings | semantics),
