@@ -31,6 +31,10 @@ class Received:
         return self.body["messages"][-1]["content"]
 
     @property
+    def cap(self):
+        return self.body.get("max_tokens") or self.body.get("max_completion_tokens") or 0
+
+    @property
     def line(self):
         """The text that a request for polish asks about."""
         return self.prompt.partition('"')[2].removesuffix('"')
@@ -62,6 +66,49 @@ def answer(choice, **timing):
 def polished(request):
     """A rewording that the guard accepts."""
     return completion(f"Consider this: {request.line}")
+
+
+def _rejecting(rejects, error):
+    return lambda script: lambda request: error if rejects(request) else script(request)
+
+
+def _thinking(opening):
+    """A model that spends 500 tokens on thought, which the server leaves in the content."""
+
+    def reply(request, script):
+        if request.cap < 500:
+            return completion("<think>Let me", finish_reason="length")
+        said = script(request).body["choices"][0]["message"]["content"]
+        return completion(f'{opening}Perhaps {{"answer": "Maybe"}}.</think>\n\n{said}')
+
+    return lambda script: lambda request: reply(request, script)
+
+
+def _refusing(field, *, status, body):
+    return _rejecting(lambda request: field in request.body, Reply(body, status))
+
+
+_FORBIDDEN = [{"loc": ["body", "max_completion_tokens"], "msg": "Extra inputs are not permitted"}]
+# Each turns a script into that of a server with one peculiarity.
+DIALECTS = {
+    "mistral": _refusing("max_completion_tokens", status=422, body={"message": {"detail": _FORBIDDEN}}),
+    "openai-proxy": _refusing(
+        "max_tokens",
+        status=400,
+        body={"error": {"message": "'max_tokens' is not supported with this model."}},
+    ),
+    "deepseek": _rejecting(
+        lambda request: request.body.get("response_format", {}).get("type") == "json_schema",
+        failure(400, "This response_format type is unavailable now"),
+    ),
+    "no-json": _refusing("response_format", status=400, body={"error": "response_format is not supported"}),
+    "vllm": _rejecting(
+        lambda request: request.cap > 50,
+        Reply({"object": "error", "message": "This model's maximum context length is 256 tokens."}, 400),
+    ),
+    "thinking": _thinking("<think>"),
+    "thinking-unopened": _thinking(""),
+}
 
 
 class _Handler(BaseHTTPRequestHandler):

@@ -4,10 +4,8 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 
-from debate.llm.client import Request, message
-
-# The answer takes a few tokens. The rest is for models that reason first.
-_TOKENS = 2048
+from debate.llm.client import message
+from debate.llm.dialect import REASONING_TOKENS, Request
 
 
 def question(text: str, answers: Sequence[str], *, instructions: str = "") -> Request:
@@ -25,7 +23,7 @@ def question(text: str, answers: Sequence[str], *, instructions: str = "") -> Re
             "type": "json_schema",
             "json_schema": {"name": "answer", "strict": True, "schema": schema},
         },
-        "max_completion_tokens": _TOKENS,
+        "max_completion_tokens": REASONING_TOKENS,
     }
 
 

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from debate.llm.client import Request
+from debate.llm.dialect import Request
 from debate.llm.server import Server
 from debate.support.errors import InputError
 
@@ -28,13 +28,13 @@ class Cache:
 
     def __getitem__(self, key: bytes) -> str | None:
         found = self._database.execute("SELECT answer FROM answers WHERE key = ?", (key,)).fetchone()
-        if found is None:
+        # NULL is an unknown from 0.1.0, which did not tell a refusal from a reply that it could not read.
+        if found is None or found[0] is None:
             raise KeyError(key)
-        answer: str | None = found[0]
-        return answer
+        return str(found[0]) or None
 
     def __setitem__(self, key: bytes, answer: str | None) -> None:
-        self._database.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (key, answer))
+        self._database.execute("INSERT OR REPLACE INTO answers VALUES (?, ?)", (key, answer or ""))
 
 
 @contextmanager

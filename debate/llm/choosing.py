@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from debate.llm.answers import question, read_answer
-from debate.llm.client import ServerFault, ask
+from debate.llm.client import ServerFault, ask_once
 from debate.llm.server import Server
 
 _NO_MOVE = "none_of_these"
@@ -23,9 +23,9 @@ def choose(server: Server, text: str, options: Mapping[str, str], warn: Callable
             *(f"- {name}: {description}" for name, description in offered.items()),
         ]
     )
-    replies: dict[int, str | None] = {}
     try:
-        ask(server, [question(text, list(offered), instructions=instructions)], replies.__setitem__)
+        reply = ask_once(server, question(text, list(offered), instructions=instructions))
     except ServerFault as fault:
         warn(f"{fault} Your words are read without it.")
-    return read_answer(replies.get(0), list(options))
+        return None
+    return read_answer(reply.text, list(options))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 from debate.llm import cache as disk
 from debate.llm.answers import question, read_answer
 from debate.llm.client import ServerFault, ask
+from debate.llm.dialect import REASONING_TOKENS
+from debate.llm.replies import Reply
 from debate.llm.server import Server
 from debate.support import sandbox
 from debate.support.errors import InputError
@@ -63,13 +66,21 @@ class LLMClassifier:
                     unasked.append(prompt)
             self._notify(self._plan(len(prompts), sum(rows[prompt] for prompt in unasked), len(unasked)))
             if unasked:
-                answers |= self._ask(unasked, cache)
-        if unknown := sum(count for prompt, count in rows.items() if answers[prompt] is None):
-            self._notify(
-                f"The decision is unknown for {unknown:,} of {counted(len(prompts), 'row')}: "
-                "the model refused, or gave none of the answers."
-            )
-        return np.array([answers[prompt] for prompt in prompts], dtype=object)
+                answers |= self._ask(unasked, cache, prompts)
+        cut_short = sum(rows[prompt] for prompt in rows if prompt not in answers)
+        refused = sum(rows[prompt] for prompt, answer in answers.items() if answer is None)
+        cap = self._server.max_tokens or REASONING_TOKENS
+        for unknown, why in (
+            (refused, "refused, or gave none of the answers"),
+            (
+                cut_short,
+                f"ran out of its {cap:,} tokens. Raise --llm-max-tokens, and only those are asked again",
+            ),
+        ):
+            if unknown:
+                share = f"{unknown:,} of {counted(len(prompts), 'row')}"
+                self._notify(f"The decision is unknown for {share}: the model {why}.")
+        return np.array([answers.get(prompt) for prompt in prompts], dtype=object)
 
     def _prompts(self, frame: pd.DataFrame) -> list[str]:
         # Sorted, so that a prompt that loops over `row` does not depend on the order of the columns.
@@ -96,22 +107,30 @@ class LLMClassifier:
             return f"{cached} Nothing is sent to {model}."
         return f"Sending {counted(sent, 'row')} to {model}, in {counted(requests, 'request')}. {cached}"
 
-    def _ask(self, prompts: list[str], cache: disk.Cache) -> dict[str, str | None]:
+    def _ask(self, prompts: list[str], cache: disk.Cache, by_row: list[str]) -> dict[str, str | None]:
+        """A reply that was cut short says nothing of the model's decision, so it is left out and not kept."""
         answers: dict[str, str | None] = {}
+        received = count(1)
 
-        def receive(position: int, reply: str | None) -> None:
-            prompt = prompts[position]
-            cache[self._key(prompt)] = answers[prompt] = read_answer(reply, self._answers)
-            self._progress(_TASK, len(answers), len(prompts))
+        def receive(position: int, reply: Reply) -> None:
+            if not reply.cut_short:
+                prompt = prompts[position]
+                cache[self._key(prompt)] = answers[prompt] = read_answer(reply.text, self._answers)
+            self._progress(_TASK, next(received), len(prompts))
 
         self._progress(_TASK, 0, len(prompts))
         try:
             ask(self._server, (question(prompt, self._answers) for prompt in prompts), receive, patient=True)
         except ServerFault as fault:
-            raise InputError(
-                f"{fault} It answered {len(answers):,} of {counted(len(prompts), 'request')}. "
-                "Every answer so far is saved: run this again to resume."
-            ) from None
+            said = [str(fault)]
+            if fault.position is not None:
+                said.append(f"That request was for row {by_row.index(prompts[fault.position]) + 1:,}.")
+            said.append(f"It answered {len(answers):,} of {counted(len(prompts), 'request')}.")
+            if answers:
+                said.append("Those answers are saved.")
+            if fault.pause is not None:
+                said.append("The fault may pass: run this again to resume.")
+            raise InputError(" ".join(said)) from None
         return answers
 
 

@@ -5,36 +5,36 @@ still trickling in, keeps clear of a notebook's loop, and leaves the caller's th
 """
 
 import asyncio
-import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeAlias
 
+from debate.llm.dialect import Request
+from debate.llm.replies import Reply, error_words, lacks_credit, read_completion, reply_in_error
 from debate.llm.server import Server
+from debate.support.options import for_caller
 
-# The arguments of one chat completion, apart from the model.
-Request: TypeAlias = Mapping[str, Any]
-# Called with a request's position and the model's text: None if it refused, said nothing or was cut short.
-Receiver: TypeAlias = Callable[[int, str | None], None]
+Receiver: TypeAlias = Callable[[int, Reply], None]  # Called with a request's position and its reply.
 
 _ATTEMPTS = 3
 _FIRST_PAUSE = 0.25
 _REPLY_BYTES = 1_000_000
-_DETAIL_CHARACTERS = 200
-_REFUSAL_CODES = ("content_filter", "content_policy_violation", "invalid_prompt")
+_DETAIL_CHARACTERS = 300
 _PLAIN_HEADERS = ("host", "accept", "content-", "user-agent", "x-stainless-")
 
 
 class ServerFault(Exception):
     """The server gave no proper reply. The message is a sentence that is safe to show."""
 
-    def __init__(self, message: str, *, pause: float | None = None, limited: bool = False) -> None:
-        super().__init__(message)
+    def __init__(self, message: str, *, pause: float | None = None, status: int | None = None) -> None:
+        super().__init__(for_caller(message))
         self.pause = pause  # The least wait before another attempt, or None if none would help.
-        self.limited = limited
+        self.status = status
+        self.position: int | None = None  # Of the request, where the fault may lie in that one alone.
 
 
 def ask(server: Server, requests: Iterable[Request], receive: Receiver, *, patient: bool = False) -> None:
@@ -43,7 +43,7 @@ def ask(server: Server, requests: Iterable[Request], receive: Receiver, *, patie
     After a fault nothing more is sent: the replies under way are received, and ServerFault is raised.
     A `patient` caller waits out rate limits for as long as the timeout allows.
     """
-    events: SimpleQueue[tuple[int, str | None] | Exception | None] = SimpleQueue()
+    events: SimpleQueue[tuple[int, Reply] | Exception | None] = SimpleQueue()
     batch = _Batch(server, requests, lambda *reply: events.put(reply), patient)
     loop = asyncio.new_event_loop()
     task = loop.create_task(batch.run())
@@ -67,6 +67,12 @@ def ask(server: Server, requests: Iterable[Request], receive: Receiver, *, patie
             loop.call_soon_threadsafe(task.cancel)
 
 
+def ask_once(server: Server, request: Request) -> Reply:
+    replies: dict[int, Reply] = {}
+    ask(server, [request], replies.__setitem__)
+    return replies[0]
+
+
 class _Batch:
     def __init__(self, server: Server, requests: Iterable[Request], receive: Receiver, patient: bool) -> None:
         self._server = server
@@ -74,7 +80,6 @@ class _Batch:
         self._receive = receive
         self._patient = patient
         self._authorisation = server.authorisation()
-        self._sampling = {"temperature": 0}
         self._fault: ServerFault | None = None
         self._client = self._connect()
 
@@ -118,9 +123,10 @@ class _Batch:
             try:
                 self._receive(position, await self._within_deadline(request))
             except ServerFault as fault:
+                fault.position = position if fault.status in (400, 413, 422) else None
                 self._fault = self._fault or fault
 
-    async def _within_deadline(self, request: Request) -> str | None:
+    async def _within_deadline(self, request: Request) -> Reply:
         loop = asyncio.get_running_loop()
         deadline = loop.time() + self._server.timeout
         attempts = count(1)
@@ -130,69 +136,88 @@ class _Batch:
                     return await self._attempt(request)
             except TimeoutError:
                 late = f"did not answer within {self._server.timeout:g} s (--llm-timeout allows longer)"
-                raise self._failed(late) from None
+                raise self._failed(late, pause=self._server.timeout) from None
             except ServerFault as fault:
                 made = next(attempts)
-                spent = made >= _ATTEMPTS and not (self._patient and fault.limited)
+                spent = made >= _ATTEMPTS and not (self._patient and fault.status == 429)
                 pause = max(fault.pause or 0, _FIRST_PAUSE * 2 ** (made - 1))
                 if fault.pause is None or spent or self._fault or loop.time() + pause >= deadline:
                     raise
                 await asyncio.sleep(pause)
 
-    async def _attempt(self, request: Request) -> str | None:
+    async def _attempt(self, request: Request) -> Reply:
+        """Sent again for as long as the reply teaches us how to put it better."""
         import openai
 
-        sampling = dict(self._sampling)
+        server = self._server
+        dialect = server.dialect
+        sent = dialect.spoken(request, server.max_tokens)
+        try:
+            outcome: Reply | ServerFault = await self._send(sent)
+        except openai.APIStatusError as error:
+            body, invalid = error.response.text[:_REPLY_BYTES], error.status_code in (400, 422)
+            outcome = (invalid and reply_in_error(body)) or self._rejected(error.response, body)
+            if invalid and isinstance(outcome, ServerFault):
+                server.learn(dialect, dialect.corrected(body))
+        if isinstance(outcome, Reply) and outcome.text is not None:
+            return outcome
+        if isinstance(outcome, Reply) and outcome.reasoned:
+            server.learn(dialect, replace(dialect, reasons=True))
+        if server.dialect.spoken(request, server.max_tokens) != sent:
+            return await self._attempt(request)
+        if isinstance(outcome, ServerFault):
+            raise outcome
+        return outcome
+
+    async def _send(self, arguments: Request) -> Reply:
+        import openai
+
         create = self._client.chat.completions.with_streaming_response.create
         body = bytearray()
         try:
-            async with create(model=self._server.model, **sampling, **request) as response:
+            async with create(model=self._server.model, **arguments) as response:
                 async for piece in response.iter_bytes():
                     body += piece
                     if len(body) > _REPLY_BYTES:
                         break
-        except openai.APIStatusError as error:
-            if error.code in _REFUSAL_CODES:
-                return None
-            if error.param in tuple(sampling):  # Reasoning models accept no temperature.
-                self._sampling = {}
-                return await self._attempt(request)
-            raise self._rejected(error) from None
+        except openai.APIStatusError:
+            raise
         except Exception as error:  # A connection that breaks in mid-reply raises the HTTP library's errors.
             cause = self._shown(error.__cause__ or error) or "connection lost"
             raise self._failed(f"cannot be reached ({cause}). Check that it is running", pause=0) from None
         try:
-            return _text(json.loads(body))
+            return read_completion(bytes(body))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise self._failed("did not reply with a chat completion (check --llm-url)", pause=0) from None
+            said = self._quoting(body.decode(errors="replace"))
+            raise self._failed(
+                f"did not reply with a chat completion{said} (check --llm-url)", pause=0
+            ) from None
 
-    def _rejected(self, error: Any) -> ServerFault:
-        status = error.status_code
+    def _rejected(self, response: Any, body: str) -> ServerFault:
+        status, said = response.status_code, self._quoting(body)
+        if status == 404 or status < 400 or "model_not_found" in body:
+            advice = "check --llm-model, and --llm-url, which usually ends in /v1"
+            return self._failed(f"answered HTTP {status}{said} ({advice})")
         if status in (401, 403):
             advice = "check the key" if self._authorisation else "name a key's variable with --llm-key-env"
-            return self._failed(f"denied access (HTTP {status}; {advice})")
-        words = error.body.get("message") if isinstance(error.body, dict) else None
-        detail = f": {self._shown(words)}" if words else ""
-        if status == 404 or status < 400:
-            detail += " (check --llm-model, and --llm-url, which usually ends in /v1)"
-        asked = error.response.headers.get("Retry-After", "")
+            return self._failed(f"denied access with HTTP {status}{said} ({advice})")
+        if status == 402 or lacks_credit(body):
+            return self._failed(f"says that the account is out of credit (HTTP {status}){said}")
+        asked = response.headers.get("Retry-After", "")
         pause = float(asked) if asked.replace(".", "", 1).isdecimal() else 0
-        passing = (status in (408, 409, 429) or status >= 500) and error.code != "insufficient_quota"
+        passing = status in (408, 409, 429) or status >= 500
         what = "is limiting requests (HTTP 429)" if status == 429 else f"answered HTTP {status}"
-        return self._failed(what + detail, pause=pause if passing else None, limited=status == 429)
+        return self._failed(what + said, pause=pause if passing else None, status=status)
+
+    def _quoting(self, body: str) -> str:
+        words = self._shown(error_words(body))
+        return words and f": {words}"
 
     def _shown(self, detail: object) -> str:
         return self._server.redacted(str(detail))[:_DETAIL_CHARACTERS].rstrip(".")
 
-    def _failed(self, what: str, *, pause: float | None = None, limited: bool = False) -> ServerFault:
-        return ServerFault(f"The LLM server at {self._server.address} {what}.", pause=pause, limited=limited)
-
-
-def _text(completion: Any) -> str | None:
-    choice = completion["choices"][0]
-    content = choice["message"].get("content")
-    refused = choice["message"].get("refusal") or choice.get("finish_reason") in ("length", "content_filter")
-    return None if refused or content is None else content.strip() or None
+    def _failed(self, what: str, *, pause: float | None = None, status: int | None = None) -> ServerFault:
+        return ServerFault(f"The LLM server at {self._server.address} {what}.", pause=pause, status=status)
 
 
 def message(role: str, text: str) -> dict[str, str]:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
-from debate.llm.client import Request, ServerFault, ask, message
+from debate.llm.client import ServerFault, ask, message
+from debate.llm.dialect import Request
 from debate.llm.guard import Guard
+from debate.llm.replies import Reply
 from debate.llm.server import Server
 from debate.support.progress import Progress, silent
 
@@ -63,9 +65,9 @@ class Polisher:
     def polish(self, sentences: Sequence[Sentence]) -> list[str | None]:
         """The new text of each sentence, or None to keep the template's."""
         wanted = [sentence for sentence in dict.fromkeys(sentences) if self._is_prose(sentence.text)]
-        replies: dict[Sentence, str | None] = {}
+        replies: dict[Sentence, Reply] = {}
 
-        def receive(position: int, reply: str | None) -> None:
+        def receive(position: int, reply: Reply) -> None:
             replies[wanted[position]] = reply
             self._progress(_TASK, len(replies), len(wanted))
 
@@ -91,18 +93,22 @@ class Polisher:
         messages.append(_task(self._guard.clauses(sentence.text)))
         return {"messages": messages, "max_completion_tokens": 64 + len(sentence.text)}
 
-    def _vetted(self, sentence: Sentence, reply: str | None) -> str | None:
-        if reply is None:
-            self._warn_once("The LLM refused a sentence or did not finish it. Such moves keep their wording.")
-        else:
-            if reply.startswith('"') and reply.endswith('"'):
-                reply = reply[1:-1]
-            reply = reply.removeprefix(f"{sentence.speaker}: ")
-            copied = reply.casefold() in sentence.text.casefold()
-            if not copied and self._guard.objection(sentence.text, reply) is None:
-                self.accepted += 1
-                return reply
-        return None
+    def _vetted(self, sentence: Sentence, reply: Reply) -> str | None:
+        if (text := reply.text) is None:
+            fault = (
+                "ran out of tokens (--llm-max-tokens allows more)"
+                if reply.cut_short
+                else "refused a sentence"
+            )
+            self._warn_once(f"The LLM {fault}. Such moves keep their wording.")
+            return None
+        if text.startswith('"') and text.endswith('"'):
+            text = text[1:-1]
+        text = text.removeprefix(f"{sentence.speaker}: ")
+        if text.casefold() in sentence.text.casefold() or self._guard.objection(sentence.text, text):
+            return None
+        self.accepted += 1
+        return text
 
     def _warn_once(self, warning: str) -> None:
         if not self._warned:

@@ -6,8 +6,9 @@ from base64 import b64encode
 from typing import Self
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, PrivateAttr, model_validator
 
+from debate.llm.dialect import Dialect
 from debate.support.errors import InputError
 from debate.support.phrasing import printable
 from debate.support.schema import Strict
@@ -21,7 +22,8 @@ class Server(Strict):
 
     `url` defaults to OPENAI_BASE_URL, and then to OpenAI. `key_env` names the environment variable whose
     key may be sent; without it, only OpenAI's own API is sent OPENAI_API_KEY. `timeout` is the seconds
-    allowed for one request, retries included, and `concurrency` the requests under way at once.
+    allowed for one request, retries included, and `concurrency` the requests under way at once. `max_tokens`
+    caps a reply, reasoning included, in place of the cap that suits each request.
     """
 
     model_config = ConfigDict(hide_input_in_errors=True)
@@ -31,6 +33,8 @@ class Server(Strict):
     key_env: str | None = None
     timeout: float = Field(default=30, gt=0, le=3600)
     concurrency: int = Field(default=4, ge=1, le=64)
+    max_tokens: int | None = Field(default=None, ge=1)
+    _learnt: Dialect | None = PrivateAttr(default=None)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -76,6 +80,15 @@ class Server(Strict):
     def is_local(self) -> bool:
         return self._parts().hostname in ("localhost", "127.0.0.1", "::1")
 
+    @property
+    def dialect(self) -> Dialect:
+        return self._learnt or Dialect.first(openai=self.is_openai)
+
+    def learn(self, used: Dialect, better: Dialect) -> None:
+        """Requests under way together meet the same rejection, and only the first has news."""
+        if used == self.dialect:
+            self._learnt = better
+
     def authorisation(self) -> str | None:
         """The Authorization header that this server may be sent. A key that is needed must be set."""
         variable = self.key_env or ("OPENAI_API_KEY" if self.is_openai else None)
@@ -99,4 +112,5 @@ class Server(Strict):
         secrets = [(self.authorisation() or "").partition(" ")[2], *logins, parts.query, *self.query.values()]
         for secret in sorted(filter(None, secrets), key=len, reverse=True):
             text = text.replace(secret, "…")
-        return printable(text)
+        # An error may also quote a key with its middle starred out.
+        return printable(re.sub(r"(?<![\w*-])[\w-]*\*{3}[\w*-]*", "…", text))
