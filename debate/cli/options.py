@@ -114,6 +114,7 @@ class ServerFlags:
         str | None, flag("VAR", "The environment variable whose key may be sent there.")
     ] = None
     llm_timeout: Annotated[float | None, flag("SECONDS", "How long to wait for a reply.")] = None
+    llm_max_tokens: Annotated[int | None, flag("N", "The longest reply, reasoning included.")] = None
 
     def server(self, *, required: bool = False) -> "Server | None":
         """None unless the user asked for an LLM."""
