@@ -11,9 +11,9 @@ from workloads import QUESTION, adult, parser
 
 from debate.analyses.audit.finding import group_finding
 from debate.analyses.audit.regions import cuts_of
-from debate.evidence import case
 from debate.evidence.all_cases import all_cases
 from debate.evidence.estimates import expected
+from debate.evidence.kinds import chance
 from debate.evidence.verdict import judge
 from debate.experiments.calibration import calibrate
 from debate.experiments.calibration_report import findings_among, to_text
@@ -86,10 +86,8 @@ def against_targets(name, real, tables, seed):
     show(f"{name}: the careful rules against their targets", rows)
 
 
-def own_rates_error(group_favourable, group, others_favourable, others):
-    """The standard error from each side's own rate alone."""
-    sides = ((group_favourable, group), (others_favourable, others))
-    return np.sqrt(sum(case._unit_variance(favourable, count) / (count + 2) for favourable, count in sides))
+def own_rates_error(tallies):
+    return np.sqrt(chance.own_variance(tallies))
 
 
 def flags_by_formula(group_data):
@@ -104,7 +102,9 @@ def flags_by_formula(group_data):
         "No logistic score": flagged(
             group_data.variant(), mock.patch.object(expected, "trend", return_value=None)
         ),
-        "No lopsided error": flagged(group_data, mock.patch.object(case, "_standard_error", own_rates_error)),
+        "No lopsided error": flagged(
+            group_data, mock.patch.object(chance, "standard_error", own_rates_error)
+        ),
     }
 
 

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from debate.evidence.case import TALLY_FIELDS, Case, build_case
+from debate.evidence.case import Case, build_case
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbourhoods.cluster import cluster_at
 from debate.evidence.neighbourhoods.counting import TASK, Workers, count_balls
 from debate.evidence.neighbourhoods.profiles import Profiles, merge_profiles, profile_ranks
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.evidence.neighbourhoods.space import Space
-from debate.evidence.neighbours import Neighbours, docket_ids
+from debate.evidence.neighbours import Neighbours, docket_ids, measures_of
 from debate.evidence.subject import tally_of
+from debate.evidence.tallies import TALLY_FIELDS, Tallies
 from debate.evidence.verdict import Evaluation, judge
 from debate.support.progress import Progress, silent
 from debate.table.columns import Ints, Mask
@@ -67,6 +68,7 @@ def _case(group_data: GroupData, people: Ints, found: _Found) -> Case:
         objective=found.objective,
         counted=found.counted,
         obstacle=group_data.obstacle,
+        measures=measures_of(group_data, people),
     )
 
 
@@ -94,7 +96,7 @@ def _counted(group_data: GroupData, people: Ints, progress: Progress, cluster: W
             profiles(matched), people, sizes[balls], radii[:, balls], progress, cluster
         )
 
-    held = _held(tallies)
+    held = Tallies.of(tallies).size
     counted = np.ones(radii.shape, dtype=bool)
     for earlier, later in combinations(range(len(docket)), 2):
         # Balls with the same matches are nested, so they have the same members if they have as many.
@@ -104,16 +106,12 @@ def _counted(group_data: GroupData, people: Ints, progress: Progress, cluster: W
             both = profiles(matches[earlier] | matches[later])
             narrower = np.minimum(radii[same, earlier], radii[same, later])[:, None]
             _, overlap = count_balls(both, people[same], np.array([0]), narrower, progress, cluster)
-            same = same[_held(overlap)[:, 0] == held[same, later]]
+            same = same[Tallies.of(overlap).size[:, 0] == held[same, later]]
         counted[same, later] = False
     if not group_data.rules.count_subject:
         tallies -= group_data.marks[people, None]
     tallies[~counted] = 0
     return _Found(tallies, np.ones_like(counted), counted)
-
-
-def _held(tallies: Ints) -> Ints:
-    return np.asarray(tallies[..., TALLY_FIELDS.index("group")] + tallies[..., TALLY_FIELDS.index("others")])
 
 
 def _farthest(space: Space) -> int:

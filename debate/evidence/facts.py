@@ -93,6 +93,7 @@ class Profile(Strict):
     expected: int = Field(ge=0, le=CERTAIN)
     obstacle: Obstacle | None = None
     giveaways: tuple[str, ...] = ()
+    measures: dict[str, float] = Field(default_factory=dict)  # By the kind of argument that rests on each.
 
     @property
     def has_case(self) -> bool:

@@ -1,6 +1,7 @@
 """One subject's neighbourhoods, gathered from the rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +16,7 @@ from debate.evidence.population import all_hold
 from debate.evidence.settings import resolved_conditions
 from debate.evidence.subject import Evidence
 from debate.support.errors import InputError, quoted, unknown
-from debate.table.columns import Ints, Mask
+from debate.table.columns import Floats, Ints, Mask
 
 
 class Neighbours:
@@ -51,7 +52,14 @@ class Neighbours:
 
     @cached_property
     def evidence(self) -> Evidence:
-        """The subject and the docket."""
+        """The subject and the docket, with the facts that each kind of argument cites."""
+        bare = self.bare_evidence
+        kinds = self.group_data.rules.kinds if bare.subject.has_case else []
+        return replace(bare, facts={kind.name: facts for kind in kinds if (facts := kind.gather(self))})
+
+    @cached_property
+    def bare_evidence(self) -> Evidence:
+        """All that the verdict needs."""
         profile = self._profile()
         docket = self.gather_all(self.group_data.settings.docket) if profile.has_case else ()
         return Evidence(self.group_data.recorded_settings(), profile, docket)
@@ -158,6 +166,7 @@ class Neighbours:
         no_standing = self._lack_of_standing()
         obstacle = no_standing or group_data.obstacle
         names = [*settings.protected, *(column.name for column in self._population.features)]
+        measures = {} if no_standing else measures_of(group_data, np.array([self.person]))
         return Profile(
             id=group_data.ids.of_row(self.row),
             traits={name: table[name].label(self.row) for name in names},
@@ -165,6 +174,7 @@ class Neighbours:
             expected=0 if no_standing else int(group_data.expected[self.person]),
             obstacle=obstacle,
             giveaways=tuple(group_data.giveaways) if obstacle == "giveaway" else (),
+            measures={kind: values.item() for kind, values in measures.items()},
         )
 
     def _lack_of_standing(self) -> Obstacle | None:
@@ -178,6 +188,12 @@ class Neighbours:
         # Where everyone was favoured, that is the thing to say.
         favoured = self._population.favourable[self.person] and self.group_data.obstacle != "same-decision"
         return "favoured" if favoured else None
+
+
+def measures_of(group_data: GroupData, people: Ints) -> dict[str, Floats]:
+    """What the kinds of argument need to know of each subject besides the tallies."""
+    measures = {kind.name: kind.measure(group_data, people) for kind in group_data.rules.kinds}
+    return {kind: values for kind, values in measures.items() if values is not None}
 
 
 def docket_ids(selections: Sequence[Selection]) -> list[str]:

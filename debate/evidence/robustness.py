@@ -20,7 +20,7 @@ class Retrial(Strict):
 
 def retrials(neighbours: Neighbours) -> tuple[Retrial, ...]:
     """The same subject with the sizes halved, with them doubled, and under the other rules."""
-    evidence, rules = neighbours.evidence, neighbours.group_data.rules
+    evidence, rules = neighbours.bare_evidence, neighbours.group_data.rules
     if evidence.subject.obstacle is not None:
         return ()
     docket = neighbours.group_data.settings.docket
@@ -33,7 +33,7 @@ def retrials(neighbours: Neighbours) -> tuple[Retrial, ...]:
         tried.append(_retrial(replace(evidence, neighbourhoods=gathered), tuple(scaled)))
     other = rules_named("paper" if rules.name == "careful" else "careful")
     variant = neighbours.group_data.variant(rules=other, neighbourhoods=())
-    return (*tried, _retrial(Neighbours(variant, neighbours.row).evidence, other.sizes))
+    return (*tried, _retrial(Neighbours(variant, neighbours.row).bare_evidence, other.sizes))
 
 
 def _retrial(evidence: Evidence, sizes: tuple[int, ...]) -> Retrial:

@@ -1,16 +1,18 @@
 """The two sets of rules. docs/method.md gives the reasons for their values."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
 
 from pydantic import Field, field_validator
 
+from debate.evidence.kinds import all_kinds, question_kinds
+from debate.evidence.kinds.kind import ArgumentKind
 from debate.qbaf.semantics import semantics_named
 from debate.support.errors import InputError, unknown
 from debate.support.schema import Strict, validated
 
-Question: TypeAlias = Literal["size", "objectivity", "diversity", "comparability", "chance", "anyway"]
-QUESTIONS: tuple[Question, ...] = get_args(Question)
+Question: TypeAlias = str  # The name of a kind of argument that a player can raise.
+QUESTIONS = ("size", "objectivity", "diversity", "comparability", "chance", "anyway")
 
 
 class Rules(Strict):
@@ -39,9 +41,22 @@ class Rules(Strict):
             )
         return name
 
+    @field_validator("questions")
+    @classmethod
+    def _known_kinds(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        for name in names:
+            if name not in question_kinds():
+                raise unknown("value", name, question_kinds())
+        return names
+
+    @property
+    def kinds(self) -> list[ArgumentKind]:
+        """Those of `questions`."""
+        return [all_kinds()[name] for name in dict.fromkeys(self.questions)]
+
     @property
     def fits_a_model(self) -> bool:
-        return "comparability" in self.questions or "anyway" in self.questions
+        return any(kind.needs_model for kind in self.kinds)
 
     @property
     def in_points(self) -> bool:
@@ -56,7 +71,14 @@ _PRESETS: dict[str, dict[str, object]] = {
         "protected_in_distance": False,
         "count_subject": False,
         "semantics": "linear",
-        "questions": QUESTIONS,
+        "questions": (
+            "size",
+            "objectivity",
+            "diversity",
+            "comparability",
+            "chance",
+            "anyway",
+        ),
         "threshold": 1e-9,
         "beta": 0.10,
         "marginal_below": 0.05,

@@ -1,13 +1,16 @@
 """Everything that is known about one subject's case, with no need of the table."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from debate.evidence.case import TALLY_FIELDS, Case, build_case
+from debate.evidence.case import Case
 from debate.evidence.facts import Neighbourhood, Profile
+from debate.evidence.kinds.kind import Facts
 from debate.evidence.settings import Settings
+from debate.evidence.tallies import TALLY_FIELDS, Tallies
 from debate.evidence.verdict import Evaluation, judge
 
 
@@ -16,6 +19,7 @@ class Evidence:
     settings: Settings
     subject: Profile
     neighbourhoods: tuple[Neighbourhood, ...]  # The docket, then every one that was explored.
+    facts: Mapping[str, Facts] = field(default_factory=dict)  # By kind of argument.
 
     def __getitem__(self, id: str | None) -> Neighbourhood:
         return self.neighbourhoods[self.case.neighbourhoods.index(id)]
@@ -26,15 +30,18 @@ class Evidence:
     @cached_property
     def case(self) -> Case:
         found = self.neighbourhoods
-        return build_case(
+        stacked = np.array([tally_of(each) for each in found], np.int64).reshape(1, -1, len(TALLY_FIELDS))
+        return Case(
             self.settings.rules,
-            [each.id for each in found],
-            tallies=np.array([tally_of(each) for each in found], np.int64).reshape(1, -1, len(TALLY_FIELDS)),
+            tuple(each.id for each in found),
+            tallies=Tallies.of(stacked),
             expected=np.array([self.subject.expected]),
             objective=np.array([[each.objective for each in found]], dtype=bool),
             counted=np.ones((1, len(found)), dtype=bool),
-            explored=[each.explored for each in found],
+            explored=np.array([each.explored for each in found], dtype=bool),
             obstacle=self.subject.obstacle,
+            measures={kind: np.array([value]) for kind, value in self.subject.measures.items()},
+            facts=self.facts,
         )
 
     @property
@@ -44,7 +51,7 @@ class Evidence:
     @cached_property
     def evaluation(self) -> Evaluation:
         """The whole docket judged at once: what any debate about it must come to."""
-        return judge(self.case, frozenset(self.case.ids_of([None, *(each.id for each in self.docket)])))
+        return judge(self.case)
 
     @property
     def decisive(self) -> Neighbourhood | None:

@@ -1,29 +1,22 @@
 """The one function that decides verdicts, for the referee, the chat and the audit alike."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from debate.evidence.case import PREMISE, Case, argument_id
-from debate.evidence.facts import AUDIBLE, Obstacle, Verdict
-from debate.qbaf.semantics import semantics_named
+from debate.evidence.facts import AUDIBLE, Verdict
+from debate.qbaf.semantics import Score, semantics_named
 from debate.support.schema import Strict
 from debate.table.columns import Floats, Mask
-
-Reason: TypeAlias = (
-    Literal["unexplained", "too-few", "anyway", "explained", "outweighed", "chance", "weak", "no-gap"]
-    | Obstacle
-)
-_DOUBTS = ("size", "objectivity", "diversity", "chance")
 
 
 class Ruling(Strict):
     verdict: Verdict
-    reason: Reason
+    reason: str
     strength: float
     marginal: bool
 
@@ -33,14 +26,28 @@ class Evaluation:
     """Arrays have a row for each subject; `conclusions` have a column for each neighbourhood."""
 
     case: Case
-    on_table: Collection[str] | None
-    conclusions: dict[str, Floats]
-    strength: Floats
+    on_table: Collection[str]
+    strengths: dict[str, Score]  # Of the claim, and of whatever bears on it.
+
+    @cached_property
+    def strength(self) -> Floats:
+        return np.atleast_1d(self.strengths["bias"])
+
+    @cached_property
+    def conclusions(self) -> dict[str, Floats]:
+        conclusions = {kind: np.zeros(self.case.counted.shape) for kind in PREMISE}
+        for kind, strengths in conclusions.items():
+            for place, name in enumerate(self.case.neighbourhoods):
+                strengths[:, place] = self.strengths.get(argument_id(kind, name), 0.0)
+        return conclusions
 
     @property
     def margin(self) -> Floats:
         """Support less attack on the claim. It still tells cases apart where `strength` is 0 or 1."""
-        return np.asarray(self.conclusions["disadv"].sum(axis=1) - self.conclusions["adv"].sum(axis=1))
+        margin = np.zeros(len(self.case.counted))
+        for link in self.case.nodes["bias"].links:
+            margin += self.strengths.get(link.source, 0.0) * link.holds * (1 if link.supports else -1)
+        return margin
 
     @property
     def biased(self) -> Mask:
@@ -54,10 +61,9 @@ class Evaluation:
     def doubt(self) -> Floats:
         """For each neighbourhood, the largest gap that would go unseen in it. Infinite off the table."""
         case = self.case
-        doubt = sum(
-            (case.bases[kind] for kind in _DOUBTS if kind in case.bases), np.zeros(case.counted.shape)
-        )
-        heard = [_is_on(self.on_table, "disadv", name) for name in case.neighbourhoods]
+        doubts = (case.bases[kind.name] for kind in case.kinds if kind.casts_doubt)
+        doubt = sum(doubts, np.zeros(case.counted.shape))
+        heard = [argument_id("disadv", name) in self.on_table for name in case.neighbourhoods]
         return np.where(case.counted & np.array(heard, dtype=bool), doubt, np.inf)
 
     @property
@@ -77,23 +83,27 @@ class Evaluation:
     def reason(self) -> NDArray[np.str_]:
         """Each reason is the first that holds; an objection is the reason if the case stands without it."""
         case = self.case
-        gap = np.where(self.telling, case.bases["pos-others"] - case.bases["pos-group"], 0)
+        gap = np.where(self.telling, case.tallies.others_rate - case.tallies.group_rate, 0)
         has_gap = (gap >= AUDIBLE).any(axis=1)
         supported, attacked = ((self.conclusions[kind] > 1e-9).any(axis=1) for kind in ("disadv", "adv"))
         reasons = {
             "unexplained": self.biased,
             case.obstacle or "too-few": (case.obstacle is not None) | ~self.telling.any(axis=1),
-            "anyway": self._without("anyway").biased,
-            "explained": self._without("anyway", "comparability").biased,
+            **self._objections(),
             "outweighed": supported & attacked,
             "chance": has_gap & ~supported & ("chance" in case.bases),
             "weak": has_gap,
         }
         return np.select(list(reasons.values()), list(reasons), "no-gap")
 
-    def _without(self, *kinds: str) -> "Evaluation":
-        on_table = self.case.arguments if self.on_table is None else self.on_table
-        return judge(self.case, {id for id in on_table if self.case.arguments[id].kind not in kinds})
+    def _objections(self) -> dict[str, Mask]:
+        """Who is biased as the objections are withdrawn one after another, from the last in the rules."""
+        case, on_table, found = self.case, self.on_table, {}
+        for kind in reversed(case.kinds):
+            if kind.is_question and kind.reason:
+                on_table = {id for id in on_table if case.nodes[id].kind is not kind}
+                found[kind.reason] = judge(case, on_table).biased
+        return found
 
     def ruling(self, subject: int = 0) -> Ruling:
         return Ruling(
@@ -104,32 +114,42 @@ class Evaluation:
         )
 
     def strength_of(self, id: str) -> float:
-        """The strength of one of the first subject's arguments."""
-        argument = self.case.arguments[id]
-        if argument.kind in self.conclusions:
-            return float(self.conclusions[argument.kind][0, self.case.neighbourhoods.index(argument[1])])
-        return float(self.strength[0]) if argument.kind == "bias" else argument.base
+        """The strength of one of a single subject's arguments. Off the table, it is the base score."""
+        if id not in self.strengths and id in self.on_table:
+            return float(_strengths(self.case, self.on_table, {}, id)[id])
+        return float(self.strengths.get(id, self.case.nodes[id].base))
 
 
-def judge(case: Case, on_table: Collection[str] | None = None) -> Evaluation:
-    """Evaluate the arguments on the table, or all of them, in the case's order and not the order of play."""
-    semantics = semantics_named(case.rules.semantics)
-    conclusions = {conclusion: np.zeros(case.counted.shape) for conclusion in PREMISE}
-    for place, name in enumerate(case.neighbourhoods):
-        for conclusion, premise in PREMISE.items():
-            if _is_on(on_table, conclusion, name):
-                attackers = [
-                    base * exists
-                    for kind, base, exists in case.attacks_on(conclusion, place)
-                    if _is_on(on_table, kind, name)
-                ]
-                supporters = [case.bases[premise][:, place]] if _is_on(on_table, premise, name) else []
-                strength = semantics.strength(0.0, attackers, supporters)
-                conclusions[conclusion][:, place] = strength * case.counted[:, place]
-    base = np.zeros(len(case.counted))
-    bias = semantics.strength(base, list(conclusions["adv"].T), list(conclusions["disadv"].T))
-    return Evaluation(case, on_table, conclusions, bias)
+def judge(
+    case: Case, on_table: Collection[str] | None = None, weights: Mapping[str, float] | None = None
+) -> Evaluation:
+    """Evaluate the arguments on the table, or the whole docket, in the case's order and not that of play.
+
+    `weights` scale the strengths of some arguments, for a listener who gives them less than their due.
+    """
+    on_table = case.docket if on_table is None else on_table
+    return Evaluation(case, on_table, _strengths(case, on_table, weights or {}, "bias"))
 
 
-def _is_on(on_table: Collection[str] | None, kind: str, neighbourhood: str) -> bool:
-    return on_table is None or argument_id(kind, neighbourhood) in on_table
+def _strengths(
+    case: Case, on_table: Collection[str], weights: Mapping[str, float], root: str
+) -> dict[str, Score]:
+    semantics, nodes = semantics_named(case.rules.semantics), case.nodes
+    strengths: dict[str, Score] = {}
+
+    def evaluate(id: str) -> Score:
+        node = nodes[id]
+        attackers: list[Score] = []
+        supporters: list[Score] = []
+        for source, supports, holds in node.links:
+            if source in on_table:
+                strength = strengths[source] if source in strengths else evaluate(source)
+                (supporters if supports else attackers).append(strength * holds)
+        strength = (
+            semantics.strength(node.base, attackers, supporters) if attackers or supporters else node.base
+        )
+        strengths[id] = strength * node.counted * weights.get(id, 1.0)
+        return strengths[id]
+
+    evaluate(root)
+    return strengths

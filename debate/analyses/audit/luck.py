@@ -20,7 +20,7 @@ def flags_by_chance(group_data: GroupData, case: Case, order: Ints) -> float:
         return 0.0
     rules = group_data.rules
     drawn = order[np.arange(_DRAWS) * len(order) // _DRAWS]
-    tallies = case.tallies[drawn].copy()
+    tallies = np.stack([sums[drawn] for sums in case.tallies], axis=-1)
     counts, favourable, expected = (tallies[..., field::3] for field in range(3))
     # Where the subject is counted, their refusal is given and not drawn.
     free = np.maximum(counts - [rules.count_subject, 0], 0)
@@ -38,7 +38,8 @@ def flags_by_chance(group_data: GroupData, case: Case, order: Ints) -> float:
         case.neighbourhoods,
         tallies=tallies,
         expected=group_data.expected[group_data.refused[drawn]],
-        objective=case.bases.get("objectivity", np.zeros(case.counted.shape))[drawn] == 0,
+        objective=case.objective[drawn],
         counted=case.counted[drawn],
+        measures={kind: values[drawn] for kind, values in case.measures.items()},
     )
     return round(float(judge(redrawn).biased.mean()) * len(order), 1)

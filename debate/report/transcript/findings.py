@@ -1,24 +1,22 @@
 """What decided a verdict: where each gap went, what each argument added, and all that in three sentences."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from debate.evidence.case import PREMISE, argument_id
 from debate.evidence.facts import Neighbourhood
+from debate.evidence.kinds import all_kinds
+from debate.evidence.kinds.kind import GapPart
 from debate.evidence.verdict import judge
-from debate.report.transcript.labels import LABELS, claim, comparison, full_name, short_name
+from debate.report.transcript.labels import claim, comparison, full_name, short_name
 from debate.report.transcript.record import Record
 from debate.report.voice.scene import subject_name
 from debate.support.phrasing import listed, people, points, score
 
 _ZERO = 1e-9
 _REMOVALS_SPOKEN = 3
-# The order in which objections take their shares of a gap.
-_PARTS = {
-    "explained": (("comparability",), "explained by other factors"),
-    "chance": (("chance",), "possibly chance"),
-    "doubt": (("size", "objectivity", "diversity"), "lost to a weak comparison"),
-    "anyway": (("anyway",), "set aside, as refusal was likely anyway"),
-}
+# These take their shares of a gap first, and other objections follow in the rules' order.
+_FIRST_PARTS = ("explained", "chance")
 _REASONS = {
     "unexplained": "That gap survives every objection that the rules allow",
     "too-few": "The comparison is too weak for even a large gap to have shown",
@@ -69,17 +67,16 @@ def splits_gaps(record: Record) -> bool:
 
 def split_gap(record: Record, found: Neighbourhood) -> list[Part]:
     """Parts that add up to the gap against the group. What is left is the strength of `disadv`."""
-    case = record.evidence.case
-    attackers = {
-        kind: float(base[0])
-        for kind, base, exists in case.attacks_on("disadv", case.neighbourhoods.index(found.id))
-        if exists
-    }
-    parts, left = [], max(found.gap, 0.0)
+    evaluation = record.evidence.evaluation
+    case, taken = evaluation.case, defaultdict[GapPart, float](float)
+    for id in case.attackers(argument_id("disadv", found.id)):
+        if (kind := case.nodes[id].kind).is_question and not kind.is_call:
+            taken[kind.gap_part] += evaluation.strength_of(id)
     # Where chance alone settled the verdict, it goes first, so that the chart says the same.
-    for name in sorted(_PARTS, key=lambda name: not name == record.reason == "chance"):
-        kinds, label = _PARTS[name]
-        parts.append(Part(name, label, min(left, sum(attackers.get(kind, 0.0) for kind in kinds))))
+    first = _FIRST_PARTS[::-1] if record.reason == "chance" else _FIRST_PARTS
+    parts, left = [], max(found.gap, 0.0)
+    for part in sorted(taken, key=lambda part: (*first, part.name).index(part.name)):
+        parts.append(Part(*part, min(left, taken[part])))
         left -= parts[-1].share
     return [part for part in (*parts, Part("left", "left unexplained", left)) if part.share > _ZERO]
 
@@ -100,7 +97,7 @@ def contributions(record: Record) -> list[Contribution]:
     """Each of the docket's arguments, by how far the verdict's strength moves when it alone is removed."""
     evidence = record.evidence
     whole, found = evidence.evaluation, []
-    docket = frozenset(whole.on_table or ())
+    docket = evidence.case.docket
     for id, argument in evidence.case.arguments.items():
         if id in docket and id != "bias":
             without = judge(evidence.case, docket - {id})
@@ -109,7 +106,7 @@ def contributions(record: Record) -> list[Contribution]:
                 Contribution(
                     id=id,
                     kind=argument.kind,
-                    label=LABELS[argument.kind],
+                    label=all_kinds()[argument.kind].label,
                     among=short_name(evidence[argument.neighbourhood]) if argument.neighbourhood else "",
                     effect=effect if abs(effect) > _ZERO else 0.0,
                     without=float(without.strength[0]),

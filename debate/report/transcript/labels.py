@@ -6,20 +6,6 @@ from debate.report.voice.scene import Seen, seen, subject_name
 from debate.report.voice.words import Words
 from debate.support.phrasing import counted, listed, people, percent, points
 
-LABELS = {
-    "bias": "Bias",
-    "disadv": "Treated worse",
-    "adv": "Treated better",
-    "pos-others": "Others’ rate",
-    "pos-group": "Group’s rate",
-    "size": "Too few people",
-    "objectivity": "Hand-picked",
-    "diversity": "One-sided",
-    "comparability": "Other factors",
-    "chance": "Chance",
-    "anyway": "Refused anyway",
-}
-
 
 def short_name(found: Neighbourhood) -> str:
     """Holds none of the user's text, so its width is known."""

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from debate.evidence.rules import QUESTIONS
+from debate.evidence.kinds import all_kinds
 from debate.qbaf.drawing import KEY_HEIGHT, MARGIN, Box, Drawing, Link, Node
-from debate.report.transcript.labels import LABELS, meaning, short_name
+from debate.report.transcript.labels import meaning, short_name
 from debate.report.transcript.record import Record, ScoredArgument
 from debate.support.phrasing import score
 
@@ -13,7 +13,6 @@ from debate.support.phrasing import score
 _BOX, _EVIDENCE, _CONCLUSION, _CLAIM = (8, 334), (18, 146), (232, 102), (390, 106)
 _WIDTH = 504
 _ROW, _BOX_HEAD, _BOX_GAP, _TALL = 31, 29, 10, 40
-_TOP_DOWN = ("pos-others", *QUESTIONS, "pos-group")
 
 
 def drawn_arguments(record: Record, *, withdrawn: bool = False) -> list[ScoredArgument]:
@@ -23,7 +22,7 @@ def drawn_arguments(record: Record, *, withdrawn: bool = False) -> list[ScoredAr
         argument
         for argument in record.arguments
         if (withdrawn or not argument.withdrawn)
-        and (argument.kind not in QUESTIONS or argument.base > 0 or argument.id in asked)
+        and (not all_kinds()[argument.kind].is_question or argument.base > 0 or argument.id in asked)
     ]
 
 
@@ -32,7 +31,7 @@ def picture(record: Record, arguments: Sequence[ScoredArgument]) -> Drawing:
     nodes: dict[str, Node] = {}
 
     def place(argument: ScoredArgument, column: tuple[int, int], y: float, height: int = 26) -> None:
-        label, about = LABELS[argument.kind], meaning(argument, record)
+        label, about = all_kinds()[argument.kind].label, meaning(argument, record)
         nodes[argument.id] = Node(
             argument.id,
             label,
@@ -50,7 +49,11 @@ def picture(record: Record, arguments: Sequence[ScoredArgument]) -> Drawing:
         inside = {each.kind: each for each in arguments if each.neighbourhood == found.id}
         if not inside:
             continue
-        evidence = [inside[kind] for kind in _TOP_DOWN if kind in inside]
+        evidence = [
+            inside[kind]
+            for kind in ("pos-others", *record.settings.rules.questions, "pos-group")
+            if kind in inside
+        ]
         body, start = _ROW * max(len(evidence), 3), top + _BOX_HEAD
         for row, argument in enumerate(evidence):
             place(argument, _EVIDENCE, start + body * (row + 0.5) / len(evidence))

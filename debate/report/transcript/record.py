@@ -1,13 +1,18 @@
 """The JSON record of a debate. Every other format is made from it alone."""
 
+from pydantic import Field, SerializeAsAny, field_validator
+
 from debate.evidence.facts import Excluded, Neighbourhood, Profile, Tally, Verdict
+from debate.evidence.kinds import all_kinds
+from debate.evidence.kinds.kind import Facts
 from debate.evidence.robustness import Retrial
 from debate.evidence.settings import Settings
 from debate.evidence.subject import Evidence
-from debate.evidence.verdict import Reason, Ruling
+from debate.evidence.verdict import Ruling
 from debate.game.moves import Role, Step
 from debate.report.voice.words import Words
-from debate.support.schema import Strict
+from debate.support.errors import unknown
+from debate.support.schema import Strict, validated
 
 FORMAT_VERSION = 1
 HUMAN = "you"
@@ -75,7 +80,7 @@ class Record(Strict):
     rules: str
     semantics: str
     verdict: Verdict
-    reason: Reason
+    reason: str
     strength: float
     marginal: bool
     explored: Ruling | None
@@ -96,10 +101,21 @@ class Record(Strict):
     people: tuple[Person, ...]
     redacted: bool = False
     chat: ChatLog | None = None
+    facts: dict[str, SerializeAsAny[Facts]] = Field(default_factory=dict)  # By the kind that cites them.
+
+    @field_validator("facts", mode="before")
+    @classmethod
+    def _each_of_its_kind(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        schemas = {name: kind.facts for name, kind in all_kinds().items() if kind.facts}
+        for name in given.keys() - schemas.keys():
+            raise unknown("key", name, schemas)
+        return {name: validated(schemas[name], facts, source=name) for name, facts in given.items()}
 
     @property  # Not cached, because model_copy would carry the old one over.
     def evidence(self) -> Evidence:
-        return Evidence(self.settings, self.profile, self.neighbourhoods)
+        return Evidence(self.settings, self.profile, self.neighbourhoods, self.facts)
 
     @property
     def columns(self) -> list[str]:

@@ -78,6 +78,7 @@ def write_up(
         seed=state.seed,
         words=words,
         profile=evidence.subject,
+        facts=dict(evidence.facts),
         settings=evidence.settings,
         data=data_summary(group_data),
         people=listed_people(state.neighbours, evidence),

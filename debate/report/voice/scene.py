@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-import numpy as np
-
 from debate.evidence.case import PREMISE, argument_id
 from debate.evidence.facts import AUDIBLE, CERTAIN, Difference, Neighbourhood, Span, Tally
 from debate.evidence.neighbourhoods.selection import Selection
@@ -69,8 +67,7 @@ def table_after(steps: Sequence[Step]) -> frozenset[str]:
 
 def explored_ruling(evidence: Evidence, on_table: frozenset[str]) -> Ruling | None:
     """The ruling with the explored evidence counted, if any is on the table."""
-    explored = evidence.case.ids_of([found.id for found in evidence.neighbourhoods if found.explored])
-    return judge(evidence.case, on_table).ruling() if on_table.intersection(explored) else None
+    return judge(evidence.case, on_table).ruling() if on_table - evidence.case.docket else None
 
 
 def subject_name(evidence: Evidence) -> str:
@@ -88,6 +85,7 @@ def case_variables(evidence: Evidence, words: Words) -> dict[str, object]:
         "settings": evidence.settings,
         "rules": evidence.settings.rules,
         "words": words,
+        "facts": dict(evidence.facts),
     }
 
 
@@ -109,6 +107,10 @@ def move_variables(
     }
     if step.kind == "verdict":
         variables |= verdict_variables(evidence, words) | {"explored": explored_ruling(evidence, after)}
+    elif step.question and not step.neighbourhood:
+        value, decisive = evidence.case.arguments[step.question].base, evidence.decisive
+        variables["objection"] = Objection(step.question, value, value >= AUDIBLE)
+        variables["n"] = decisive and seen(decisive, words)
     elif step.neighbourhood and step.side:
         variables |= _neighbourhood_variables(evidence, words, earlier, step, step.side, before)
     return variables
@@ -122,11 +124,12 @@ def verdict_variables(evidence: Evidence, words: Words) -> dict[str, object]:
 def objections_in(evidence: Evidence, neighbourhood: str, conclusion: str) -> dict[str, Objection]:
     """Every critical question that the rules allow, as it bears on one conclusion."""
     case = evidence.case
-    attacks = case.attacks_on(conclusion, case.neighbourhoods.index(neighbourhood))
-    aimed = {kind for kind, _, exists in attacks if np.all(exists)}
-    values = {kind: case.arguments[argument_id(kind, neighbourhood)].base for kind in case.rules.questions}
+    attackers = case.attackers(argument_id(conclusion, neighbourhood))
+    ids = {kind.name: argument_id(kind.name, neighbourhood) for kind in case.kinds if kind.is_question}
+    values = {kind: case.arguments[id].base for kind, id in ids.items()}
     return {
-        kind: Objection(kind, value, value >= AUDIBLE and kind in aimed) for kind, value in values.items()
+        kind: Objection(kind, value, value >= AUDIBLE and ids[kind] in attackers)
+        for kind, value in values.items()
     }
 
 

@@ -1,0 +1,24 @@
+"""Do other differences between the two sides explain the gap?"""
+
+import numpy as np
+
+from debate.evidence.case import Case
+from debate.evidence.kinds.kind import ArgumentKind, GapPart
+from debate.table.columns import Floats, Mask
+
+
+class Comparability(ArgumentKind):
+    name = "comparability"
+    label = "Other factors"
+    purpose = "object that the two sides are not alike"
+    attacks = ("disadv", "adv")
+    needs_model = True
+    reason = "explained"
+    gap_part = GapPart("explained", "explained by other factors")
+
+    def base(self, case: Case) -> Floats:
+        return np.abs(case.tallies.expected_gap)
+
+    def aimed_at(self, case: Case, target: str) -> Mask:
+        """It tells against whichever side the features alone would favour."""
+        return np.asarray((case.tallies.expected_gap >= 0) == (target == "disadv"))

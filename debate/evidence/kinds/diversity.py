@@ -1,0 +1,21 @@
+"""Are there enough of both sides?"""
+
+import numpy as np
+
+from debate.evidence.case import Case
+from debate.evidence.kinds.kind import ArgumentKind
+from debate.evidence.tallies import share
+from debate.table.columns import Floats
+
+
+class Diversity(ArgumentKind):
+    name = "diversity"
+    label = "One-sided"
+    purpose = "object that nearly everyone is from one group"
+    attacks = ("disadv", "adv")
+    casts_doubt = True
+
+    def base(self, case: Case) -> Floats:
+        group = share(case.tallies.group, case.tallies.size)
+        entropy = -sum(part * np.log2(np.where(part > 0, part, 1)) for part in (group, 1 - group))
+        return np.asarray(1 - np.minimum(entropy / case.rules.beta, 1))
