@@ -1,10 +1,10 @@
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import jinja2
 import pytest
 
+from debate.evidence.facts import Tally
 from debate.support import limits, sandbox
 from debate.support.errors import InputError
 
@@ -12,7 +12,7 @@ VARIABLES = {
     "name": "Ada",
     "rates": [0.5, 0.25],
     "row": {"prior count": 7},
-    "side": SimpleNamespace(favourable=3),
+    "side": Tally(count=4, favourable=3),
     "essay": "word " * (limits.CELL_CHARACTERS // 5),
 }
 
@@ -31,6 +31,8 @@ def rendered(text):
         "{% macro twice(x) %}{{ x ~ x }}{{ caller() }}{% endmacro %}{% call twice(name[:2]) %}!{% endcall %}",
         "{% set ns = namespace(n=0) %}{% for a, b in row.items() %}{% set ns.n = b %}{% endfor %}{{ ns.n }}",
         "{{ absent | default('-') }} {{ absent is defined }} {{ 'prior count' in row }} {{ row | tojson }}",
+        "{{ side['count'] }} {{ side.rate }} {{ side == side }} {{ [side] | map(attribute='count') | sum }}",
+        "{% set comma = joiner() %}{% for r in rates %}{{ comma() }}{{ loop.cycle('a', 'b') }}{% endfor %}",
         "{% filter upper %}{{ essay | replace('word', 'other') | truncate(30) }}{% endfilter %}",
         "{% set text %}{% for n in range(1000) %}{{ n }}{% endfor %}{% endset %}{{ text | length }}",
     ],
@@ -55,6 +57,10 @@ def test_ordinary_templates_give_what_plain_jinja_gives(text):
         ("{{ name.__class__ }}", "unsafe"),
         ("{{ '{0.__class__}'.format(name) }}", "unsafe"),
         ("{{ rates.append(1) }}", "unsafe"),
+        ("{{ name.encode() }}", "unsafe"),
+        ("{{ (1).to_bytes(10**10) }}", "unsafe"),
+        ("{{ dict.clear(row) }}", "unsafe"),
+        ("{{ side.model_dump() }}", "Unknown attribute 'model_dump'"),
         ("{{ essay }}", "longer than 10,000 characters"),
     ],
 )
@@ -99,9 +105,8 @@ def repeated(step, start="'ab'"):
         "{{ essay.join(essay) }}",
         "{{ essay.translate({119: essay}) }}",
         "{{ 'a'.ljust(10**10) }}",
-        "{{ 'a'.encode().zfill(10**10) }}",
+        "{{ 'a'.zfill(10**10) }}",
         "{{ '\t'.expandtabs(10**10) }}",
-        "{{ (1).to_bytes(10**10, 'big') }}",
         "{{ '%9999999999d' % 1 }}",
         "{{ '%*d' % (10**10, 1) }}",
         "{{ '%.999999999f' | format(1) }}",

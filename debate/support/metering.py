@@ -28,7 +28,7 @@ _PERCENT_WIDTH = re.compile(r"[%).][-#0 +]*+(\*|[0-9]+)")
 # Filters and methods whose result can be as large as the product of their arguments.
 _AMPLIFIERS = frozenset(
     {"batch", "center", "expandtabs", "indent", "join", "ljust", "lstrip", "replace", "rjust", "round"}
-    | {"rstrip", "slice", "strip", "to_bytes", "tojson", "translate", "trim", "zfill"}
+    | {"rstrip", "slice", "strip", "tojson", "translate", "trim", "zfill"}
 )
 
 _remaining: ContextVar[int] = ContextVar("remaining")
@@ -62,7 +62,7 @@ def _size(value: object) -> int:
     total, waiting = 0, [value]
     while waiting:
         part = waiting.pop()
-        if isinstance(part, str | bytes):
+        if isinstance(part, str):
             total += len(part)
         elif isinstance(part, int):
             total += part.bit_length() // 3
@@ -84,7 +84,7 @@ def charged(value: Value) -> Value:
 def check_call(name: str, subject: object, arguments: list[object]) -> None:
     """Charge for a filter's or a method's input, and refuse one that could produce too much."""
     _spend(_CALL + _size(arguments))
-    if isinstance(subject, str | bytes | list | tuple | range):
+    if isinstance(subject, str | list | tuple | range):
         charged(subject)
     if name in _AMPLIFIERS:
         widths = [abs(argument) for argument in arguments if isinstance(argument, int)]
@@ -103,12 +103,11 @@ def check_operator(operator: str, left: object, right: object) -> None:
         for repeated, count in ((left, right), (right, left)):
             if isinstance(count, int):
                 _allow(_size(repeated) * count)
-    elif operator == "%" and isinstance(left, str | bytes):
-        pattern = str(left)
+    elif operator == "%" and isinstance(left, str):
         widths = [
-            _LARGEST_VALUE + 1 if width == "*" else int(width) for width in _PERCENT_WIDTH.findall(pattern)
+            _LARGEST_VALUE + 1 if width == "*" else int(width) for width in _PERCENT_WIDTH.findall(left)
         ]
-        _allow(sum(widths) + pattern.count("%") * _size(right))
+        _allow(sum(widths) + left.count("%") * _size(right))
 
 
 def metered_filter(name: str, function: Callable[..., Any]) -> Callable[..., Any]:

@@ -10,18 +10,21 @@ import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
 from jinja2.exceptions import SecurityError
-from jinja2.runtime import Context
+from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace, missing
 
 from debate.support import limits, metering
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.phrasing import printable
+from debate.support.plain import plain
 
 _SOURCE_CHARACTERS = 10 * limits.TEMPLATE_CHARACTERS
 _MESSAGE_CHARACTERS = 600
 # `random` would make a run unrepeatable. The others lay out pages, at a cost that cannot be bounded.
 _DROPPED_FILTERS = {"pprint", "random", "striptags", "urlize", "wordwrap", "xmlattr"}
+# The ways from plain data to other types.
+_DROPPED_METHODS = {"encode", "mapping", "to_bytes"}
 
 _variables: ContextVar[Iterable[str]] = ContextVar("variables", default=())
 
@@ -54,10 +57,12 @@ def from_text(environment: jinja2.Environment, text: str, name: str) -> jinja2.T
 
 
 def render(template: jinja2.Template, variables: Mapping[str, object]) -> str:
-    token = _variables.set(variables)
+    """The template gets a plain copy of `variables`, never the objects themselves."""
+    copies = {name: plain(value) for name, value in variables.items()}
+    token = _variables.set(copies)
     try:
         with _explained(template.filename or ""), metering.budget():
-            return "".join(_capped(template.generate(variables)))
+            return "".join(_capped(template.generate(copies)))
     finally:
         _variables.reset(token)
 
@@ -145,6 +150,11 @@ class _Sandbox(ImmutableSandboxedEnvironment):
     def compile(self, source: Any, name: Any = None, filename: Any = None, *rest: Any, **named: Any) -> Any:
         # Errors find their template by its file name, which not every loader gives.
         return super().compile(source, name, filename or name, *rest, **named)
+
+    def is_safe_attribute(self, owner: Any, name: str, value: Any) -> bool:
+        # Functions and classes are only for calling.
+        closed = name in _DROPPED_METHODS or (callable(owner) and not isinstance(owner, LoopContext))
+        return not closed and super().is_safe_attribute(owner, name, value)
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         metering.check_operator(operator, left, right)
