@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     from debate.game.legality import IllegalMove
     from debate.game.match import Strategy
     from debate.game.moves import Move
-    from debate.game.state import State
     from debate.game.strategies.agents import Agent
+    from debate.game.view import View
+    from debate.game.view import View as State
     from debate.qbaf.graph import QBAF
     from debate.report.transcript.transcript import Transcript
     from debate.study import Study
@@ -30,6 +31,7 @@ __all__ = [
     "Strategy",
     "Study",
     "Transcript",
+    "View",
     "correction_distance",
 ]
 
@@ -41,10 +43,10 @@ _HOMES = {
     "Move": "game.moves",
     "QBAF": "qbaf.graph",
     "Selection": "evidence.neighbourhoods.selection",
-    "State": "game.state",
     "Strategy": "game.match",
     "Study": "study",
     "Transcript": "report.transcript.transcript",
+    "View": "game.view",
     "correction_distance": "analyses.correction.distance",
 }
 
@@ -52,6 +54,8 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name == "chat":
         return import_module("debate.chat")
+    if name == "State":  # What release 0.1.0 called the view.
+        name = "View"
     if name not in _HOMES:
         raise AttributeError(f"module 'debate' has no attribute {name!r}")
     return getattr(import_module(f"debate.{_HOMES[name]}"), name)

@@ -5,8 +5,8 @@ from functools import cache
 from cases import bundled_scenario, lending, scenario_of
 
 from debate.evidence.neighbourhoods.selection import Selection
-from debate.game.match import close
 from debate.game.moves import Move, Seat
+from debate.game.play import after, close, recording
 from debate.game.state import State
 from debate.report.transcript.record import ChatLog, Speaker
 from debate.report.transcript.write_up import write_up
@@ -37,17 +37,23 @@ def chat_record(people):
     subject = neighbours.evidence.subject
     feature = neighbours.evidence.settings.features[0]
     state = State.opening(
-        neighbours, [Seat("you", "proponent"), Seat("opponent", "opponent")], rounds=9, seed=0
+        neighbours,
+        [Seat("you", "proponent"), Seat("opponent", "opponent")],
+        rounds=9,
+        seed=0,
+        policy="conversational",
     )
-    state = state.after(Move("claim")).after(Move("explore", selection=Selection(k=3, exact=feature)))
-    state = state.recording("you", "aside", text="Who are they?", typed="show me the neighbours")
+    state = after(after(state, Move("claim")), Move("explore", selection=Selection(k=3, exact=feature)))
+    state = recording(state, "you", "aside", text="Who are they?", typed="show me the neighbours")
     rows = [["id", feature], [subject.id, subject.traits[feature]]]
-    state = state.recording("referee", "aside", text="Here they are.", table=rows, private=True)
-    state = state.recording("witness", "aside", text=f"I have nothing on {subject.id}.")
-    state = state.recording("referee", "aside", text="The score is provisional.")
-    earlier = state
+    state = recording(state, "referee", "aside", text="Here they are.", table=rows, private=True)
+    state = recording(state, "witness", "aside", text=f"I have nothing on {subject.id}.")
+    state = recording(state, "referee", "aside", text="The score is provisional.")
+    earlier = state.on_table
     own_value = Selection(k=8, where=f"{feature}>={subject.traits[feature]}")
-    state = close(state.after(Move("explore", selection=own_value)).rewound_to(earlier, "you"))
+    state = after(state, Move("explore", selection=own_value))
+    back = {"adds": sorted(earlier - state.on_table), "removes": sorted(state.on_table - earlier)}
+    state = close(recording(state, "you", "undo", **back))
     words = Words().completed(neighbours.evidence.settings)
     claim, *rest = Narrator(words).narrate(state.evidence, state.history)
     polish = {"text": f"Listen. {claim.text}", "polished": True, "template_text": claim.text}

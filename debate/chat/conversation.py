@@ -16,8 +16,8 @@ from debate.chat.mentions import mentioned, vocabulary_of
 from debate.chat.playing import Mover
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.rules import QUESTIONS
-from debate.game.match import close
 from debate.game.moves import REFEREE, Move, Step
+from debate.game.play import close
 from debate.game.state import State
 from debate.llm.server import Server
 from debate.report.transcript.heading import case_lines

@@ -1,24 +1,26 @@
 """Which moves are legal, and why one is not."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from debate.evidence.case import argument_id
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.game.moves import CONCLUSION, OTHER_SIDE, Move
+from debate.game.state import State
 from debate.support.errors import InputError, unknown
-
-if TYPE_CHECKING:
-    from debate.game.state import State
 
 
 class IllegalMove(InputError):
     """The move was refused, and nothing has changed."""
 
 
-def candidate_moves(state: "State") -> Iterator[Move]:
+def legal_moves(state: State) -> tuple[Move, ...]:
+    """Every legal move, but for exploring a neighbourhood that the agent's file does not list."""
+    return tuple(move for move in _candidates(state) if refusal(state, move) is None)
+
+
+def _candidates(state: State) -> Iterator[Move]:
     seat = state.seat
     explored = [found.selection for found in state.evidence.neighbourhoods if found.explored]
     for side in seat.sides:
@@ -27,7 +29,7 @@ def candidate_moves(state: "State") -> Iterator[Move]:
             yield from (Move(kind, name, side=side) for kind in ("present", "counter", "answer", "call"))
             for question in state.evidence.settings.rules.questions:
                 yield Move("question", name, question, side=side)
-    proposals = [each for each in seat.owns or () if each not in state.neighbours.group_data.settings.docket]
+    proposals = [each for each in seat.owns or () if each not in state.evidence.settings.docket]
     tried = sum(step.kind == "explore" and step.agent == seat.name for step in state.history)
     for selection in proposals[tried:]:
         if selection not in explored:
@@ -36,7 +38,7 @@ def candidate_moves(state: "State") -> Iterator[Move]:
     yield Move("concede", side=seat.sides[0])
 
 
-def refusal(state: "State", move: Move) -> str | None:
+def refusal(state: State, move: Move) -> str | None:
     """Why the player whose turn it is may not make this move, or None. The move must have a side."""
     seat = state.seat
     if state.is_over:
@@ -62,7 +64,7 @@ def refusal(state: "State", move: Move) -> str | None:
     return _REFUSALS[move.kind](state, move, str(move.neighbourhood))
 
 
-def _present_refusal(state: "State", move: Move, name: str) -> str | None:
+def _present_refusal(state: State, move: Move, name: str) -> str | None:
     if state.is_presented(name):
         return f"Neighbourhood {name} has already been presented."
     if state.owners[name] != state.turn:
@@ -70,18 +72,18 @@ def _present_refusal(state: "State", move: Move, name: str) -> str | None:
     return None
 
 
-def _call_refusal(state: "State", move: Move, name: str) -> str | None:
+def _call_refusal(state: State, move: Move, name: str) -> str | None:
     owner = state.owners[name]
     if state.is_presented(name) or name in state.called:
         return f"Neighbourhood {name} has already been presented or called for."
     if owner == state.turn:
         return f"Neighbourhood {name} is the caller's own, to present."
-    if owner not in state.passed:
+    if state.policy == "strict" and owner not in state.passed:
         return f"{state.seats[owner].name} has not yet passed without presenting neighbourhood {name}."
     return None
 
 
-def _challenge_refusal(state: "State", move: Move, name: str) -> str | None:
+def _challenge_refusal(state: State, move: Move, name: str) -> str | None:
     assert move.side is not None
     if not state.is_presented(name):
         return f"Neighbourhood {name} has not been presented yet."
@@ -102,7 +104,7 @@ def _challenge_refusal(state: "State", move: Move, name: str) -> str | None:
     return None
 
 
-def _answer_refusal(state: "State", move: Move, name: str) -> str | None:
+def _answer_refusal(state: State, move: Move, name: str) -> str | None:
     if not any(each.neighbourhood == name and each.side != move.side for each in state.unanswered):
         return f"There is no challenge to answer in neighbourhood {name}."
     if state.is_panellist and state.owners[name] != state.turn:
@@ -110,14 +112,19 @@ def _answer_refusal(state: "State", move: Move, name: str) -> str | None:
     return None
 
 
-def _explore_refusal(state: "State", move: Move) -> str | None:
+def _explore_refusal(state: State, move: Move) -> str | None:
     if move.selection is None:
         return "Say which people to explore."
+    if name := move.neighbourhood:  # It has been gathered.
+        is_new = name not in state.live and all(step.neighbourhood != name for step in state.history)
+        if not is_new or state.owners.get(name, state.turn) != state.turn:
+            return f"Neighbourhood {name} is not a new one of the explorer's own."
+        return None
     twin = twin_of(state, move.selection)
     return twin and f"Those are the same people as neighbourhood {twin}, and they count once."
 
 
-def twin_of(state: "State", selection: Selection) -> str | None:
+def twin_of(state: State, selection: Selection) -> str | None:
     """The neighbourhood in play that has the same members, if there is one."""
     members = state.neighbours.member_rows(selection)
     for name in state.live:

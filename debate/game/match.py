@@ -1,35 +1,31 @@
-"""Running a debate to its close."""
+"""Running a debate from its opening to its last move."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol, runtime_checkable
 
-from debate.game.legality import IllegalMove
-from debate.game.moves import REFEREE, Move
+from debate.game.legality import IllegalMove, legal_moves
+from debate.game.moves import Move
+from debate.game.play import after
 from debate.game.state import State
+from debate.game.view import View
 from debate.support.errors import quoted
 
 
 @runtime_checkable
 class Strategy(Protocol):
-    def choose(self, state: State, legal: Sequence[Move]) -> Move:
+    def choose(self, state: View, legal: Sequence[Move], /) -> Move:
         """Pick the next move of the player whose turn it is."""
 
 
 def play_out(state: State, strategies: Mapping[str, Strategy]) -> State:
     while not state.is_over:
-        name = state.seat.name
-        move = strategies[name].choose(state, state.legal_moves())
-        if not isinstance(move, Move):
-            raise IllegalMove(f"The strategy of {quoted(name)} returned {quoted(move)}, which is not a Move.")
-        state = state.after(move)
+        state = after(state, choice(state, strategies, legal_moves(state)))
     return state
 
 
-def close(state: State) -> State:
-    """Enter whatever was left unplayed, so that the verdict owes nothing to skill, order or time."""
-    unplayed = [id for id in state.evidence.case.ids_of([None, *state.live]) if id not in state.on_table]
-    if unplayed and state.evidence.subject.has_case:
-        state, unplayed = state.recording(REFEREE, "enter", adds=unplayed), []
-    return state.recording(
-        REFEREE, "verdict", adds=unplayed, strength=state.evidence.evaluation.ruling().strength
-    )
+def choice(state: State, strategies: Mapping[str, Strategy], legal: Sequence[Move]) -> Move:
+    name = state.seat.name
+    move = strategies[name].choose(View(state), legal)
+    if not isinstance(move, Move):
+        raise IllegalMove(f"The strategy of {quoted(name)} returned {quoted(move)}, which is not a Move.")
+    return move

@@ -15,6 +15,7 @@ MoveKind: TypeAlias = Literal[
 
 REFEREE = "referee"
 WITNESS = "witness"
+HUMAN = "you"
 SIDES: tuple[Side, ...] = ("proponent", "opponent")
 OTHER_SIDE: dict[Side, Side] = {"proponent": "opponent", "opponent": "proponent"}
 CONCLUSION: dict[Side, str] = {"proponent": "disadv", "opponent": "adv"}
@@ -42,6 +43,9 @@ class Move:
     side: Side | None = None
 
 
+PASS = Move("pass")
+
+
 class Step(Strict):
     """A move that was made, or something said beside the QBAF, with the score after it."""
 
@@ -60,6 +64,7 @@ class Step(Strict):
     typed: str | None = None  # What a human typed to make this move.
     polished: bool = False
     template_text: str | None = None  # The text before an LLM polished it.
+    inherited: bool = False  # Made before a chat was resumed with other players, so not checked again.
 
     def table_after(self, on_table: frozenset[str]) -> frozenset[str]:
         return on_table.difference(self.removes).union(self.adds)

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from itertools import cycle
 
-from debate.evidence.neighbours import Neighbours, docket_ids
+from debate.evidence.neighbours import docket_ids
+from debate.evidence.subject import Evidence
 from debate.game.moves import Seat
 from debate.support.errors import InputError, quoted
 
 
-def share_out(neighbours: Neighbours, seats: Sequence[Seat]) -> dict[str, int]:
+def share_out(evidence: Evidence, seats: Sequence[Seat]) -> dict[str, int]:
     """What no one claims is picked in turn: by an opponent the smallest gap, by others the largest."""
-    docket = neighbours.group_data.settings.docket
+    docket = evidence.settings.docket
     owners: dict[str, int] = {}
     for selection, id in zip(docket, docket_ids(docket), strict=True):
         claimants = [place for place, seat in enumerate(seats) if selection in (seat.owns or ())]
@@ -23,10 +24,10 @@ def share_out(neighbours: Neighbours, seats: Sequence[Seat]) -> dict[str, int]:
     pickers = [place for place, seat in enumerate(seats) if seat.owns != () and place not in owners.values()]
     willing = [place for place, seat in enumerate(seats) if seat.owns != ()]
     turns = cycle(pickers or willing or range(len(seats)))
-    left = [found for found in neighbours.evidence.docket if found.id not in owners]
+    left = [found for found in evidence.docket if found.id not in owners]
     while left:
         place = next(turns)
         pick = (min if seats[place].role == "opponent" else max)(left, key=lambda found: found.gap)
         owners[pick.id] = place
         left.remove(pick)
-    return {found.id: owners[found.id] for found in neighbours.evidence.docket}
+    return {found.id: owners[found.id] for found in evidence.docket}

@@ -17,8 +17,9 @@ from debate.evidence.all_cases import strongest_case
 from debate.evidence.group_data import GroupData
 from debate.evidence.groups import occurring_groups, own_group
 from debate.evidence.neighbours import Neighbours
-from debate.game.match import close, play_out
+from debate.game.match import play_out
 from debate.game.moves import WITNESS, Step
+from debate.game.play import close, recording
 from debate.game.state import State
 from debate.game.strategies.agents import Player, load_agent, seat_players, strategies_of
 from debate.game.strategies.scripted import Scripted
@@ -120,11 +121,11 @@ class LoadedScenario:
         )
         for strategy in strategies.values():
             if isinstance(strategy, Scripted):
-                strategy.check_finished(state)
+                strategy.check_finished(state.history)
         narrator = self.narrator(scenario, neighbours, players)
         if neighbours.evidence.subject.has_case:
             for text in self.testimony(neighbours, narrator.words):
-                state = state.recording(WITNESS, "aside", text=text, private=True)
+                state = recording(state, WITNESS, "aside", text=text, private=True)
         state = close(state)
         moves = narrator.narrate(state.evidence, state.history)
         return self.record(scenario, state, moves, players, narrator)

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import debate
 from debate import QBAF, Agent, IllegalMove, InputError, Move, Selection
-from debate.game.match import close
+from debate.game.legality import legal_moves
 from debate.game.moves import Seat
+from debate.game.play import after, close
 from debate.game.state import State
 from debate.game.strategies.agents import STRATEGIES
 from debate.support import bundled
@@ -102,10 +103,10 @@ def opening(*roles):
     return State.opening(loaded.neighbours("D0162"), seats, rounds=20, seed=0)
 
 
-def after(*moves):
+def played(*moves):
     state = opening()
     for move in moves:
-        state = state.after(move)
+        state = after(state, move)
     return state
 
 
@@ -125,16 +126,16 @@ def test_the_proponent_picks_the_largest_gap_and_the_opponent_the_smallest():
 def test_any_legal_play_ends_with_the_same_verdict(dice, roles):
     state = opening(*roles)
     while not state.is_over:
-        legal = state.legal_moves()
+        legal = legal_moves(state)
         before = (state.on_table, state.history, state.turn)
-        successor = state.after(dice.choice([move for move in legal if move.kind != "concede"]))
+        successor = after(state, dice.choice([move for move in legal if move.kind != "concede"]))
         assert (state.on_table, state.history, state.turn) == before
         state = successor
     assert close(state).strength == state.evidence.evaluation.strength[0]
 
 
 @pytest.mark.parametrize(
-    ("played", "move", "reason"),
+    ("earlier", "move", "reason"),
     [
         ((), PRESENT, "must open with the claim"),
         ((CLAIM,), CLAIM, "already been made"),
@@ -154,20 +155,20 @@ def test_any_legal_play_ends_with_the_same_verdict(dice, roles):
         ((CLAIM, Move("concede")), PASS, "debate is over"),
     ],
 )
-def test_an_illegal_move_is_refused_with_the_reason(played, move, reason):
+def test_an_illegal_move_is_refused_with_the_reason(earlier, move, reason):
     with pytest.raises(IllegalMove, match=reason):
-        after(*played).after(move)
+        after(played(*earlier), move)
 
 
 def test_a_turn_ends_after_three_moves_and_conceding_changes_no_score():
-    state = after(CLAIM, PRESENT, Move("present", "k50"))
+    state = played(CLAIM, PRESENT, Move("present", "k50"))
     assert state.seat.role == "opponent"
-    assert state.after(Move("concede")).strength == state.strength
+    assert after(state, Move("concede")).strength == state.strength
 
 
 def test_a_new_explored_neighbourhood_replaces_the_last():
     first, second = (Move("explore", selection=Selection(k=k)) for k in (10, 400))
-    state = after(CLAIM, first, second)
+    state = played(CLAIM, first, second)
     assert state.on_table == {"bias", "disadv_x2", "pos_others_x2"}
     assert close(state).history[-1].strength == opening().evidence.evaluation.strength[0]
 

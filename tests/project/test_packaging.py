@@ -84,4 +84,5 @@ def test_an_install_runs_every_scenario_from_another_folder(route, repository, w
 
 
 def test_every_public_name_resolves():
-    assert all(getattr(debate, name).__name__ == name for name in debate.__all__)
+    assert all(getattr(debate, name).__name__ == name for name in debate.__all__ if name != "State")
+    assert debate.State is debate.View

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 import debate
 from debate import InputError
-from debate.game.match import close
+from debate.game.legality import legal_moves
+from debate.game.play import after, close
 from debate.game.state import State
 from debate.game.strategies.agents import load_agent, seat_players
 from debate.report.transcript.text import as_text
@@ -100,7 +101,7 @@ def test_any_move_on_any_small_table_is_put_into_sound_words(dice, count, voice,
     neighbours, players = loaded.neighbours("P0"), seat_players([load_agent("proponent")])
     state = State.opening(neighbours, [player.seat for player in players], rounds=8, seed=0)
     while not state.is_over:
-        state = state.after(dice.choice([move for move in state.legal_moves() if move.kind != "concede"]))
+        state = after(state, dice.choice([move for move in legal_moves(state) if move.kind != "concede"]))
     state = close(state)
     for step in loaded.narrator(loaded.scenario, neighbours, players).narrate(state.evidence, state.history):
         assert re.fullmatch(r"[A-Za-z].*[.?!]", step.text), step

@@ -1,37 +1,35 @@
-"""The strategies that need nothing but the state."""
+"""The strategies that need nothing but the view."""
 
 import random
 from collections.abc import Sequence
 
 from debate.evidence.neighbourhoods.selection import Selection
-from debate.game.legality import refusal
-from debate.game.moves import Move
-from debate.game.state import State
-from debate.game.strategies.relevance import gain, on_topic, others_have_passed, worthwhile
-
-PASS = Move("pass")
+from debate.game.legality import IllegalMove
+from debate.game.moves import PASS, Move
+from debate.game.strategies.relevance import on_topic, others_have_passed, worthwhile
+from debate.game.view import View
 
 
 class Strongest:
     """The move that helps its side most, first."""
 
-    def choose(self, state: State, legal: Sequence[Move]) -> Move:
+    def choose(self, view: View, legal: Sequence[Move]) -> Move:
         def force(move: Move) -> tuple[bool, float]:
             # Any rate looks like a gain until it is countered, so evidence is ranked by its gap.
             if move.kind == "present":
-                gap = state.evidence[move.neighbourhood].gap
+                gap = view.neighbourhoods[str(move.neighbourhood)].gap
                 return False, gap if move.side == "proponent" else -gap
-            return move.kind == "explore", gain(state, move)
+            return move.kind == "explore", view.gain(move)
 
-        return max(on_topic(state, legal), key=force, default=PASS)
+        return max(on_topic(view, legal), key=force, default=PASS)
 
 
 class Thorough:
     """Everything worth saying, in the docket's order, and a call for whatever is being held back."""
 
-    def choose(self, state: State, legal: Sequence[Move]) -> Move:
-        calls = [move for move in legal if move.kind == "call" and others_have_passed(state)]
-        return next(iter(on_topic(state, legal) or calls), PASS)
+    def choose(self, view: View, legal: Sequence[Move]) -> Move:
+        calls = [move for move in legal if move.kind == "call" and others_have_passed(view)]
+        return next(iter(on_topic(view, legal) or calls), PASS)
 
 
 class LookAhead:
@@ -40,42 +38,41 @@ class LookAhead:
     depth = 4
     breadth = 4
 
-    def choose(self, state: State, legal: Sequence[Move]) -> Move:
-        moves = self._promising(state, legal)
+    def choose(self, view: View, legal: Sequence[Move]) -> Move:
+        moves = self._promising(view, legal)
         if len(moves) == 1:
             return moves[0]
-        return max(moves, key=lambda move: self._value_for(state, move, self.depth))
+        return max(moves, key=lambda move: self._value_for(view, move, self.depth))
 
-    def _promising(self, state: State, legal: Sequence[Move]) -> list[Move]:
-        return sorted(on_topic(state, legal), key=lambda move: -gain(state, move))[: self.breadth] or [PASS]
+    def _promising(self, view: View, legal: Sequence[Move]) -> list[Move]:
+        return sorted(on_topic(view, legal), key=lambda move: -view.gain(move))[: self.breadth] or [PASS]
 
-    def _value_for(self, state: State, move: Move, depth: int) -> float:
+    def _value_for(self, view: View, move: Move, depth: int) -> float:
         """What the move is worth to its own side, if the best replies follow."""
-        return self._sign(state, move) * self._score(state.after(move), depth - 1)
+        return self._sign(view, move) * self._score(view.after(move), depth - 1)
 
-    def _score(self, state: State, depth: int) -> float:
-        if depth == 0 or state.is_over:
-            # The margin tells positions apart where the score is stuck at 0 or 1.
-            return state.strength + float(state.evaluation.margin[0]) / 1000
+    def _score(self, view: View, depth: int) -> float:
+        if depth == 0 or view.is_over:
+            return view.strength + view.margin / 1000
         value, sign = max(
-            (self._value_for(state, move, depth), self._sign(state, move))
-            for move in self._promising(state, state.legal_moves())
+            (self._value_for(view, move, depth), self._sign(view, move))
+            for move in self._promising(view, view.legal_moves())
         )
         return value * sign
 
     @staticmethod
-    def _sign(state: State, move: Move) -> int:
-        return 1 if (move.side or state.seat.sides[0]) == "proponent" else -1
+    def _sign(view: View, move: Move) -> int:
+        return 1 if (move.side or view.seat.sides[0]) == "proponent" else -1
 
 
 class SeededRandom:
     """Any move worth making, drawn from the debate's seed alone."""
 
-    def choose(self, state: State, legal: Sequence[Move]) -> Move:
-        moves = on_topic(state, legal)
+    def choose(self, view: View, legal: Sequence[Move]) -> Move:
+        moves = on_topic(view, legal)
         if moves and any(move.kind == "pass" for move in legal):
-            moves = worthwhile(state, legal)
-        dice = random.Random(f"{state.seed} {state.turns_taken} {len(state.history)}")
+            moves = worthwhile(view, legal)
+        dice = random.Random(f"{view.seed} {view.turns_taken} {len(view.history)}")
         return dice.choice(moves) if moves else PASS
 
 
@@ -85,19 +82,23 @@ class CherryPicker(Strongest):
     pool = 200
     from_each_side = 20
 
-    def choose(self, state: State, legal: Sequence[Move]) -> Move:
-        move = super().choose(state, legal)
-        has_picked = any(step.kind == "explore" and step.agent == state.seat.name for step in state.history)
-        if has_picked or not (move.kind == "present" or (move.kind == "pass" and state.idle)):
+    def choose(self, view: View, legal: Sequence[Move]) -> Move:
+        move = super().choose(view, legal)
+        has_picked = any(step.kind == "explore" and step.agent == view.seat.name for step in view.history)
+        if has_picked or not (move.kind == "present" or (move.kind == "pass" and view.idle)):
             return move
-        picked = Move("explore", selection=self._pick(state), side=state.seat.sides[0])
-        return picked if picked.selection and refusal(state, picked) is None else move
+        side = view.seat.sides[0]
+        rows = self._pick(view, shows_bias=side == "proponent")
+        picked = Move("explore", selection=Selection(rows=rows), side=side)
+        try:
+            view.after(picked)
+        except IllegalMove:
+            return move
+        return picked if rows else move
 
-    def _pick(self, state: State) -> Selection | None:
-        neighbours, population = state.neighbours, state.neighbours.group_data.population
-        near = neighbours.nearest(population.in_group | ~population.in_group, self.pool)
-        shows_bias = population.in_group[near] != population.favourable[near]
-        suited = near[shows_bias == (state.seat.sides[0] == "proponent")]
-        sides = (suited[population.in_group[suited] == side][: self.from_each_side] for side in (True, False))
-        rows = tuple(id for people in sides for id in neighbours.ids(people))
-        return Selection(rows=rows) if rows else None
+    def _pick(self, view: View, *, shows_bias: bool) -> tuple[str, ...]:
+        suited = [
+            each for each in view.closest(self.pool) if (each.in_group != each.favourable) == shows_bias
+        ]
+        sides = ([each.id for each in suited if each.in_group == side] for side in (True, False))
+        return tuple(id for ids in sides for id in ids[: self.from_each_side])

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.evidence.rules import Question
 from debate.game.legality import IllegalMove
-from debate.game.moves import Move, MoveKind, Side
-from debate.game.state import State
+from debate.game.moves import Move, MoveKind, Side, Step
+from debate.game.view import View
 from debate.support.errors import InputError, unknown
 from debate.support.schema import Strict
 
@@ -35,21 +35,21 @@ class Scripted:
             del self._lines[0]
         self._cast = cast
 
-    def choose(self, state: State, legal: Sequence[Move]) -> Move:
-        if "bias" not in state.on_table:
+    def choose(self, view: View, legal: Sequence[Move]) -> Move:
+        if "bias" not in view.on_table:
             return legal[0]
-        remaining = self._remaining(state)
-        if not remaining or remaining[0][1].agent != state.seat.name:
+        remaining = self._remaining(view.history)
+        if not remaining or remaining[0][1].agent != view.seat.name:
             if any(move.kind == "pass" for move in legal):
                 return Move("pass")
             raise IllegalMove(
                 f"Neighbourhood {legal[0].neighbourhood} was called for, so the script must have "
-                f"{state.seat.name} present it next. Add that move, or give it to another agent."
+                f"{view.seat.name} present it next. Add that move, or give it to another agent."
             )
         number, line = remaining[0]
-        move = Move(line.move, self._neighbourhood(state, line), line.question, line.neighbourhood, line.side)
+        move = Move(line.move, self._neighbourhood(view, line), line.question, line.neighbourhood, line.side)
         try:
-            state.after(move)
+            view.after(move)
         except IllegalMove as error:
             options = ", ".join(dict.fromkeys(_spelled(option) for option in legal))
             raise IllegalMove(
@@ -58,20 +58,20 @@ class Scripted:
             ) from error
         return move
 
-    def check_finished(self, state: State) -> None:
-        remaining = self._remaining(state)
-        if remaining and state.conceded:
+    def check_finished(self, history: Sequence[Step]) -> None:
+        remaining = self._remaining(history)
+        if remaining and any(step.kind == "concede" for step in history):
             raise InputError(f"Scripted move {remaining[0][0]} is illegal: it comes after a concession.")
 
-    def _remaining(self, state: State) -> list[tuple[int, ScriptedMove]]:
-        return self._lines[sum(step.agent in self._cast and step.kind != "claim" for step in state.history) :]
+    def _remaining(self, history: Sequence[Step]) -> list[tuple[int, ScriptedMove]]:
+        return self._lines[sum(step.agent in self._cast and step.kind != "claim" for step in history) :]
 
     @staticmethod
-    def _neighbourhood(state: State, line: ScriptedMove) -> str | None:
+    def _neighbourhood(view: View, line: ScriptedMove) -> str | None:
         if line.move in ("claim", "concede", "explore"):
             return None
         if line.on is None:
-            return next((step.neighbourhood for step in reversed(state.history) if step.neighbourhood), None)
+            return next((step.neighbourhood for step in reversed(view.history) if step.neighbourhood), None)
         return f"k{line.on}" if str(line.on).isdecimal() else str(line.on)
 
 

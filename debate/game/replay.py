@@ -1,0 +1,44 @@
+"""Playing a stored debate's steps again, with no table."""
+
+import sys
+from collections.abc import Mapping, Sequence
+
+from debate.evidence.subject import Evidence
+from debate.game.legality import IllegalMove
+from debate.game.moves import PASS, Seat, Step
+from debate.game.play import after, apply
+from debate.game.state import State, TurnPolicy, in_speaking_order
+from debate.game.turns import place_of
+
+
+def replayed(
+    evidence: Evidence,
+    seats: Sequence[Seat],
+    owners: Mapping[str, str],
+    steps: Sequence[Step],
+    policy: TurnPolicy,
+) -> State:
+    """`owners` names each neighbourhood's owner. Raises IllegalMove, naming the first step that is."""
+    state = State(evidence, in_speaking_order(seats), {}, rounds=sys.maxsize)
+    places = {name: place_of(state, owner) for name, owner in owners.items()}
+    state = State(evidence, state.seats, places, state.rounds, policy=policy)
+    for number, step in enumerate(steps, 1):
+        try:
+            if policy == "strict" and step.inherited:
+                raise IllegalMove("Only a resumed chat inherits moves from other players.")
+            if policy == "strict" and step.side:
+                state = _after_passes(state, step.agent)
+            state = apply(state, step)
+        except IllegalMove as reason:
+            raise IllegalMove(f"Move {number} is not legal. {reason}") from reason
+    return state
+
+
+def _after_passes(state: State, agent: str) -> State:
+    """Passes are not recorded. Any move may have begun a turn, unless a call kept the others from passing."""
+    place = place_of(state, agent)
+    if state.this_turn and not (state.called and state.turn == place):
+        state = after(state, PASS)
+    while state.turn != place:
+        state = after(state, PASS)
+    return state

@@ -1,0 +1,51 @@
+"""Who has the floor."""
+
+from dataclasses import replace
+
+from debate.game.legality import IllegalMove
+from debate.game.moves import Move
+from debate.game.state import State
+from debate.support.errors import quoted
+
+MOVES_A_TURN = 3
+
+
+def place_of(state: State, agent: str) -> int:
+    names = [seat.name for seat in state.seats]
+    if agent not in names:
+        raise IllegalMove(f"{quoted(agent)} is not one of the players.")
+    return names.index(agent)
+
+
+def about_to_hear(state: State, agent: str) -> State:
+    """The state with the floor given to this speaker, if the turn policy lets them have it."""
+    place = place_of(state, agent)
+    if state.policy == "conversational":
+        # It goes at a human's pace, so neither the round limit nor a concession is final.
+        going_on = replace(state, turns_taken=0, conceded=False)
+        return going_on if place == state.turn else with_floor(state, place)
+    if place != state.turn:
+        raise IllegalMove(f"It is the turn of {quoted(state.seat.name)}, not of {quoted(agent)}.")
+    return state
+
+
+def with_floor(state: State, place: int, *, idle: int = 0) -> State:
+    """Start a turn in a conversation, after `idle` others have had nothing to say."""
+    return replace(state, turn=place, this_turn=(), turns_taken=0, idle=idle, cut_short=False, conceded=False)
+
+
+def having_spoken(state: State, move: Move) -> State:
+    state = replace(state, this_turn=(*state.this_turn, move))
+    return next_turn(state) if len(state.this_turn) == MOVES_A_TURN else state
+
+
+def next_turn(state: State) -> State:
+    return replace(
+        state,
+        turn=(state.turn + 1) % len(state.seats),
+        this_turn=(),
+        turns_taken=state.turns_taken + 1,
+        idle=0 if state.this_turn else state.idle + 1,
+        cut_short=len(state.this_turn) == MOVES_A_TURN,
+        passed=state.passed | {state.turn},
+    )
