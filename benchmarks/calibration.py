@@ -16,7 +16,7 @@ from debate.evidence.estimates import expected
 from debate.evidence.kinds import chance
 from debate.evidence.verdict import judge
 from debate.experiments.calibration import calibrate
-from debate.experiments.calibration_report import findings_among, to_text
+from debate.experiments.calibration_report import CalibrationReport, findings_among
 from debate.experiments.calibration_results import REAL, Rate
 from debate.experiments.planting import MODELS, PENALTY, Model, simulate
 from debate.scenario.file import Scenario
@@ -71,7 +71,7 @@ def against_targets(name, real, tables, seed):
         return [f"{side} {target:.0%}", "met" if met else "MISSED"]
 
     results = calibrate(real, tables, seed)
-    print(f"{name}\n\n{to_text(results, 110)}")
+    print(f"{name}\n\n{CalibrationReport(results)}")
     rows = [["Measure", "Measured", "Worst table", "Target", ""]]
     for title, measure, kinds, side, target in TARGETS:
         rate = Rate([table for kind in kinds for table in results.rates[measure, kind]["careful"].tables])

@@ -23,7 +23,7 @@ def baseline(
     threshold: Annotated[
         float | None, flag("GAP", "The gap in rates at which situation testing flags. Default: 0.1.")
     ] = None,
-    format: Annotated[str | None, flag("FORMAT", "text, json or csv.", "--format")] = None,
+    format: Annotated[str | None, flag("FORMAT", "text, markdown, json, html or csv.", "--format")] = None,
     output: OutputFile = None,
 ) -> None:
     """Ask a published baseline, IRB or situation testing, about one person or all.
@@ -35,8 +35,9 @@ def baseline(
       debate baseline compas --method irb
       debate baseline compas --method situation-testing --all -o flags.csv
     """
-    from debate.analyses.baselines import report
     from debate.analyses.baselines.comparison import Method
+    from debate.analyses.baselines.report import BaselineReport
+    from debate.report.result import rendered
 
     if everyone and subject is not None:
         raise InputError("Give --subject for one person or --all for everyone, not both.")
@@ -46,7 +47,7 @@ def baseline(
     if len(sizes) > 1:
         raise InputError(f"A baseline uses one neighbourhood. Give one size, as in --k {sizes[-1]}.")
     chosen = Method.chosen(method, sizes[0], threshold)
-    out = Output.chosen(format, output, ("text", "json", "csv"), inputs=(source.source, scenario.data))
+    out = Output.chosen(format, output, BaselineReport.formats, inputs=(source.source, scenario.data))
     if source.rules or source.semantics:
         note("--rules and --semantics belong to debates; they do not change a baseline.")
 
@@ -54,7 +55,4 @@ def baseline(
         comparison = source.study(scenario, progress).baseline(chosen, None if everyone else scenario.subject)
     for line in comparison.notes:
         note(line)
-    if out.format == "text":
-        out.write(report.to_text(comparison, out.width))
-    else:
-        out.write(report.to_json(comparison) if out.format == "json" else report.to_csv(comparison))
+    out.write(rendered(BaselineReport(comparison), out.format, out.width, out.colour))

@@ -14,7 +14,7 @@ def calibrate(
     source: SourceFlags,
     tables: Annotated[int, flag("N", "How many tables of each kind to simulate. Default: 4.")] = 4,
     seed: Annotated[int, flag("N", "Varies the simulated decisions. Default: 0.")] = 0,
-    format: Annotated[str | None, flag("FORMAT", "text or json.", "--format")] = None,
+    format: Annotated[str | None, flag("FORMAT", "text, markdown, json or html.", "--format")] = None,
     output: OutputFile = None,
 ) -> None:
     """Simulate fair and biased decisions on your own rows, and count how often each method is wrong.
@@ -26,14 +26,15 @@ def calibrate(
       debate calibrate compas
       debate calibrate people.csv --favourable approved=yes --group sex=female --tables 20 -o rates.json
     """
-    from debate.experiments import calibration_report as report
+    from debate.experiments.calibration_report import CalibrationReport
+    from debate.report.result import rendered
 
     if not 1 <= tables <= _MOST_TABLES:
         raise InputError(f"--tables takes a count from 1 to {_MOST_TABLES:,}, not {tables}.")
     if seed < 0:
         raise InputError(f"--seed takes a whole number from 0 up, not {seed}.")
     scenario = source.scenario()
-    out = Output.chosen(format, output, ("text", "json"), inputs=(source.source, scenario.data))
+    out = Output.chosen(format, output, CalibrationReport.formats, inputs=(source.source, scenario.data))
     with progress_bar() as progress:
         results = source.study(scenario, progress).calibrate(tables, seed)
-    out.write(report.to_text(results, out.width) if out.format == "text" else report.to_json(results))
+    out.write(rendered(CalibrationReport(results), out.format, out.width, out.colour))

@@ -14,7 +14,7 @@ def reproduce(
     data: Annotated[Path, flag("FOLDER", "The folder of public tables; see docs/reproduction.md.")],
     tables: Annotated[str, flag("N,N", "Which of Tables 1 to 4 to run. Default: all.")] = "1,2,3,4",
     seeds: Annotated[int, flag("N", "How many splits and samples to average over. Default: 5.")] = 5,
-    format: Annotated[str | None, flag("FORMAT", "text, markdown or json.", "--format")] = None,
+    format: Annotated[str | None, flag("FORMAT", "text, markdown, json or html.", "--format")] = None,
     output: OutputFile = None,
 ) -> None:
     """Run the paper's experiments, and print our figures beside the published ones.
@@ -29,8 +29,9 @@ def reproduce(
       debate reproduce --data tables --tables 2,4 --seeds 1 -o results.md
     """
     from debate.experiments import reproduce as experiments
-    from debate.experiments import reproduce_report as report
     from debate.experiments.paper_data import ORIGINS
+    from debate.experiments.reproduce_report import ReproductionReport
+    from debate.report.result import rendered
 
     numbers = set(tables.replace(",", " ").split())
     if not numbers or not numbers <= set("1234"):
@@ -39,10 +40,7 @@ def reproduce(
         raise InputError(f"--seeds takes a count from 1 to {_MOST_SEEDS}, not {seeds}.")
     folder = data.expanduser()
     inputs = [folder / name for name in ORIGINS]
-    out = Output.chosen(format, output, ("text", "markdown", "json"), inputs=inputs)
+    out = Output.chosen(format, output, ReproductionReport.formats, inputs=inputs)
     with progress_bar() as progress:
         results = experiments.reproduce(folder, [int(number) for number in numbers], seeds, progress)
-    if out.format == "text":
-        out.write(report.to_text(results, out.width))
-    else:
-        out.write(report.to_json(results) if out.format == "json" else report.to_markdown(results))
+    out.write(rendered(ReproductionReport(results), out.format, out.width, out.colour))

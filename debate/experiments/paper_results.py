@@ -29,6 +29,11 @@ class Row:
     measured: dict[str, Spread]
     printed: Mapping[str, float]  # Empty for a method that the paper does not have.
 
+    @property
+    def difference(self) -> dict[str, float]:
+        compared = {name: figure for name, figure in self.printed.items() if name != "seconds"}
+        return {name: self.measured[name].mean - figure for name, figure in compared.items()}
+
 
 def summarised(trials: Iterable[Measured], printed: Mapping[Key, Mapping[str, float]]) -> list[Row]:
     gathered: dict[Key, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))

@@ -36,6 +36,11 @@ class PaperTable:
     rows: list[Row]
     test_rows: dict[str, int]  # By data set: the rows that subjects and neighbours are drawn from.
 
+    def widest(self, method: str, figure: str) -> Row:
+        """The row in which a method is furthest from the printed figure."""
+        rows = (row for row in self.rows if row.key.method == method)
+        return max(rows, key=lambda row: abs(row.difference[figure]))
+
 
 @dataclass(frozen=True)
 class Reproduction:

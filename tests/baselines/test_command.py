@@ -121,7 +121,7 @@ def test_an_ignored_column_is_not_an_argument():
         (("--method", "situation-testing", "--threshold", "nan"), "from 0 to 1"),
         (("--all", "--subject", "1"), "not both"),
         (("--subject", "7"), "cannot be compared"),
-        (("--format", "html"), "Unknown format"),
+        (("--format", "svg"), "Unknown format"),
     ],
 )
 def test_bad_input_names_its_cause(flags, message):

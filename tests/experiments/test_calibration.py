@@ -10,7 +10,7 @@ from debate.analyses.baselines.irb import irb_flags
 from debate.analyses.baselines.situation import situation_flags
 from debate.experiments.calibration import calibrate
 from debate.experiments.calibration_methods import METHODS
-from debate.experiments.calibration_report import to_json, to_text
+from debate.experiments.calibration_report import CalibrationReport
 from debate.experiments.calibration_results import Rate
 from debate.experiments.planting import MODELS, Model, as_decided, simulate
 
@@ -97,14 +97,14 @@ def test_the_careful_rules_tell_fair_from_biased_decisions(results):
 
 
 def test_text_and_json_give_the_same_figures(results):
-    report = json.loads(to_json(results))
+    report = json.loads(CalibrationReport(results).to_json())
     found = [
         rate
         for rate in report["rates"]
         if (rate["measure"], rate["decisions"]) == ("refused-anyway", "biased, noisy")
     ]
     assert [rate["method"] for rate in found] == list(METHODS)
-    section = to_text(results, 100).partition("Flagged, though refused")[2]
+    section = CalibrationReport(results).to_text().partition("Flagged, though refused")[2]
     line = next(line for line in section.splitlines() if "biased, noisy" in line)
     shares = [float(cell.rstrip("%")) / 100 for cell in line.split()[2:]]
     assert shares == pytest.approx([rate["count"] / rate["people"] for rate in found], abs=0.001)
@@ -145,7 +145,7 @@ def test_a_table_in_which_no_one_was_harmed_is_not_counted_as_biased(monkeypatch
     monkeypatch.setattr("debate.experiments.calibration.MODELS", harmless)
     results = calibrate(group_data_of(lending(41)), tables=1)
     assert not results.findings["biased, noisy"]
-    assert "no biased table" in " ".join(to_text(results, 100).split())
+    assert "no biased table" in " ".join(CalibrationReport(results).to_text().split())
 
 
 @pytest.mark.parametrize(

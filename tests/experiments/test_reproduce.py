@@ -10,7 +10,7 @@ from debate.experiments.paper_methods import detect
 from debate.experiments.paper_planted import plant, scores
 from debate.experiments.paper_results import Key, summarised
 from debate.experiments.reproduce import reproduce
-from debate.experiments.reproduce_report import to_json, to_markdown, to_text
+from debate.experiments.reproduce_report import ReproductionReport
 from debate.table.table import Table
 
 VALUES = {
@@ -67,7 +67,7 @@ def test_local_1_refuses_women_only_where_men_do_better():
 
 
 def test_every_table_has_three_methods_beside_the_printed_figures(results):
-    tables = json.loads(to_json(results))["tables"]
+    tables = json.loads(ReproductionReport(results).to_json())["tables"]
     assert [table["number"] for table in tables] == [1, 2, 3, 4]
     for table in tables:
         assert {"paper", "careful", "irb"} <= {row["method"] for row in table["rows"]}
@@ -79,7 +79,7 @@ def test_every_table_has_three_methods_beside_the_printed_figures(results):
 
 
 def test_text_and_markdown_give_spreads_and_departures(results):
-    for report in (to_text(results, 100), to_markdown(results)):
+    for report in (ReproductionReport(results).to_text(), ReproductionReport(results).to_markdown()):
         said = " ".join(report.split())
         assert "± standard deviation over 2 seeds" in said
         assert "flags in all against 194 printed" in said

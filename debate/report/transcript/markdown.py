@@ -1,9 +1,9 @@
 """A debate as Markdown, with its QBAF in Mermaid."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from debate.game.moves import Step
+from debate.report.markdown import escaped
 from debate.report.transcript import findings
 from debate.report.transcript.heading import REDACTED, case_lines, robustness_line, speaker_label
 from debate.report.transcript.labels import fraction, full_name
@@ -11,17 +11,7 @@ from debate.report.transcript.picture import drawn_arguments, picture
 from debate.report.transcript.record import Record
 from debate.report.transcript.small_print import data_rows, limit_lines, settings_rows, term_rows
 from debate.report.voice.words import headline
-from debate.support.phrasing import listed, points, printable, score
-
-# Inline markup, the start of a bare link, and the start of a list or heading's underline.
-_MARKUP = re.compile(r"[\\`*\[\]{}|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]", re.IGNORECASE)
-_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
-
-
-def escaped(text: str) -> str:
-    marked = _MARKUP.sub(r"\\\g<0>", printable(text).strip())
-    return _NUMBERED.sub(r"\1\\\2", marked).translate(_ENTITIES)
+from debate.support.phrasing import listed, points, score
 
 
 def as_markdown(record: Record) -> str:

@@ -1,0 +1,115 @@
+"""What every report is made of. Blocks hold plain text, which each renderer makes inert in its format."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from rich.cells import cell_len
+
+from debate.report.plots import Lines, Ranges, Tone
+
+Style: TypeAlias = Literal["plain", "lead", "aside", "warning", "command"]
+
+_FIGURE = re.compile(r"[-−+<>*±\s]*(\d.{0,21})?")
+_LONGEST_WORD = 24  # A longer one may be broken.
+_GUTTER = 2
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2  # The report's title is 1.
+    tone: Tone = ""
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    style: Style = "plain"
+
+
+@dataclass(frozen=True)
+class Items:
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    tone: Tone = ""
+    link: str = ""  # A file beside the report.
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: tuple[Cell, ...]
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column names the rows. With no `head`, it is a list of names and their values."""
+
+    head: tuple[str, ...]
+    rows: tuple[Row, ...]
+    caption: str = ""
+
+    @cached_property
+    def columns(self) -> list[list[str]]:
+        return [[cell.text for cell in each] for each in zip(*(row.cells for row in self.rows), strict=True)]
+
+    @cached_property
+    def figures(self) -> list[bool]:
+        """Which columns hold figures, to be set to the right and never wrapped."""
+        return [
+            bool(place and self.head) and all(map(_FIGURE.fullmatch, column))
+            for place, column in enumerate(self.columns)
+        ]
+
+    def widths(self, room: int = 0) -> list[int]:
+        """In characters. Columns are narrowed, as far as their words allow, until they fit the room."""
+        widest, narrowest = [], []
+        for place, column in enumerate(self.columns):
+            texts = [*column, *self.head[place : place + 1]]
+            words = [min(cell_len(word), _LONGEST_WORD) for text in texts for word in text.split()]
+            whole = map(cell_len, column if self.figures[place] else ())
+            narrowest.append(max([1, *words, *whole]))
+            widest.append(max(1, *map(cell_len, texts)))
+        slack = [min(wide - narrow, room) for wide, narrow in zip(widest, narrowest, strict=True)]
+        for _ in range(min(sum(slack), _span(narrowest) + sum(slack) - room)):
+            slack[slack.index(max(slack))] -= 1
+        return [narrow + extra for narrow, extra in zip(narrowest, slack, strict=True)]
+
+    def fits(self, room: int) -> bool:
+        return _span(self.widths()) <= room
+
+    def slices(self, room: int) -> Iterator["Table"]:
+        """Tables that each fit the room, and each begin with the first column."""
+        widths, taken = self.widths(), [0]
+        for place in range(1, len(widths)):
+            if len(taken) > 1 and _span([widths[each] for each in (*taken, place)]) > room:
+                yield self._only(taken)
+                taken = [0]
+            taken.append(place)
+        yield self._only(taken)
+
+    def _only(self, places: Sequence[int]) -> "Table":
+        rows = (replace(row, cells=tuple(row.cells[place] for place in places)) for row in self.rows)
+        return Table(tuple(self.head[place] for place in places if self.head), tuple(rows))
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Blocks that belong together, such as a finding and its figures."""
+
+    blocks: tuple["Block", ...]
+    tone: Tone = ""
+
+
+Block: TypeAlias = Heading | Paragraph | Items | Table | Panel | Ranges | Lines
+
+
+def _span(widths: Sequence[int]) -> int:
+    return sum(widths) + _GUTTER * (len(widths) - 1)

@@ -1,0 +1,54 @@
+"""Blocks as Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import quote
+
+from debate.report.blocks import Block, Cell, Heading, Items, Panel, Paragraph, Table
+from debate.report.plots import Ranges
+from debate.support.phrasing import printable
+
+# Inline markup, the start of a bare link, and the start of a list or heading's underline.
+_MARKUP = re.compile(r"[\\`*\[\]{}|~#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=]", re.IGNORECASE)
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def escaped(text: str) -> str:
+    marked = _MARKUP.sub(r"\\\g<0>", printable(text).strip())
+    return _NUMBERED.sub(r"\1\\\2", marked).translate(_ENTITIES)
+
+
+def as_markdown(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(filter(None, _chunks(blocks))) + "\n"
+
+
+def _chunks(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case Heading(text, level):
+                yield f"{'#' * level} {escaped(text)}"
+            case Paragraph(text, "command"):
+                fence = "```" + "`" * text.count("`")
+                yield f"{fence}\n{text}\n{fence}"
+            case Paragraph(text, style):
+                yield {"lead": "**{}**", "warning": "> {}"}.get(style, "{}").format(escaped(text))
+            case Items(texts):
+                yield "\n".join(f"- {escaped(text)}" for text in texts)
+            case Panel(inner):
+                yield from _chunks(inner)
+            case Table(head, rows, caption):
+                yield _table(head or [""] * len(block.columns), [row.cells for row in rows])
+                yield escaped(caption)
+            case Ranges(title, spans, caption):
+                yield _table(("", title), [(Cell(span.label), Cell(span.figure)) for span in spans])
+                yield escaped(caption)
+
+
+def _table(head: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
+    lines = [map(escaped, head), ["---"] * len(head), *(map(_cell, row) for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _cell(cell: Cell) -> str:
+    return f"[{escaped(cell.text)}]({quote(cell.link)})" if cell.link else escaped(cell.text)
