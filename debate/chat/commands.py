@@ -2,19 +2,14 @@
 
 from dataclasses import dataclass
 
-from debate.chat.intents import INTENTS
+from debate.chat.intents import CHALLENGES, INTENTS
 from debate.support.errors import unknown
 
 # Each intent's command, and what may follow it.
 COMMANDS = {
     "why": ("why", ""),
     "counterexample": ("counter", "[SIZE]"),
-    "challenge_chance": ("chance", "[SIZE]"),
-    "challenge_comparability": ("comparability", "[SIZE]"),
-    "challenge_size": ("size", "[SIZE]"),
-    "challenge_diversity": ("diversity", "[SIZE]"),
-    "challenge_objectivity": ("objectivity", "[SIZE]"),
-    "challenge_anyway": ("anyway", ""),
+    **{intent: (kind.name, "[SIZE]" if kind.local else "") for intent, kind in CHALLENGES.items()},
     "present": ("present", "[SIZE]"),
     "answer": ("answer", ""),
     "call_for": ("call", "[SIZE]"),

@@ -1,13 +1,14 @@
 """What a line of chat can mean, each with the phrase that names it to the user."""
 
+from debate.evidence.kinds import question_kinds
+
+CHALLENGES = {f"challenge_{name}": kind for name, kind in question_kinds().items()}
+_COMMON_QUESTIONS = ("size", "objectivity", "diversity", "chance", "comparability")
+
 COMMON: dict[str, str] = {
     "why": "ask why",
     "counterexample": "point to counterexamples",
-    "challenge_size": "object that there are too few people",
-    "challenge_objectivity": "object that the people were cherry-picked",
-    "challenge_diversity": "object that nearly everyone is from one group",
-    "challenge_chance": "object that it could be chance",
-    "challenge_comparability": "object that the two sides are not alike",
+    **{f"challenge_{name}": question_kinds()[name].purpose for name in _COMMON_QUESTIONS},
     "new_neighbourhood": "try another neighbourhood",
     "show_neighbours": "show the closest people",
     "what_if": "ask what if something were different",
@@ -20,7 +21,7 @@ COMMON: dict[str, str] = {
 
 INTENTS: dict[str, str] = COMMON | {
     "present": "present your own evidence",
-    "challenge_anyway": "object that they would have been refused anyway",
+    **{intent: kind.purpose for intent, kind in CHALLENGES.items()},
     "ignore_feature": "ignore a feature",
     "set_reference": "compare with one group only",
     "change_subject": "debate another person",

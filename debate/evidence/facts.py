@@ -14,7 +14,7 @@ AUDIBLE = 0.005  # A smaller difference of rates rounds to no points at all.
 Verdict: TypeAlias = Literal["biased", "not-shown", "inconclusive"]
 # What stops a case from being judged on its neighbourhoods.
 Obstacle: TypeAlias = Literal[
-    "favoured", "outside-group", "unknown-subject", "same-decision", "no-others", "giveaway"
+    "favoured", "outside-group", "unknown-subject", "same-decision", "no-others", "giveaway", "miscounted"
 ]
 NO_CASE = ("favoured", "outside-group", "unknown-subject")
 Count: TypeAlias = Annotated[int, Field(ge=0, le=limits.ROWS)]

@@ -51,7 +51,7 @@ class Evaluation:
 
     @property
     def biased(self) -> Mask:
-        return self.strength > self.case.rules.threshold
+        return (self.strength > self.case.rules.threshold) & (self.case.obstacle != "miscounted")
 
     @property
     def marginal(self) -> Mask:

@@ -66,7 +66,8 @@ function drawGraph(onTable, strengths) {
     link.classList.toggle("idle", isIdle(from));
     link.querySelector(".line").setAttribute("stroke-width", 1 + 4 * (strengths.get(from) ?? 0));
   }
-  const heard = new Set([...onTable].map((id) => argumentsById.get(id)?.neighbourhood));
+  const boxed = [...onTable].filter((id) => id !== "bias" && nodes.some((node) => node.dataset.id === id));
+  const heard = new Set(boxed.map((id) => argumentsById.get(id).neighbourhood ?? ""));
   for (const box of all(".box")) box.classList.toggle("absent", !heard.has(box.dataset.id));
 }
 

@@ -16,8 +16,9 @@ def data_lines(*path: str) -> list[str]:
 
 @cache
 def examples() -> tuple[tuple[str, str], ...]:
-    """Every (label, sentence) pair."""
-    labels = (*INTENTS, OFF_TOPIC)
+    """Every (label, sentence) pair. An intent with no file has only its slash command."""
+    taught = {path.stem for path in Path(__file__).with_name("examples").iterdir()}
+    labels = [label for label in (*INTENTS, OFF_TOPIC) if label in taught]
     return tuple((label, line) for label in labels for line in data_lines("examples", f"{label}.txt"))
 
 

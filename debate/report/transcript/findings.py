@@ -29,6 +29,7 @@ _REASONS = {
     "same-decision": "Everyone got the same decision, so no comparison can show a difference",
     "no-others": "Everyone in the table is in the group, so there is no one to compare with",
     "giveaway": "A single column determines the decision, which would explain any gap away",
+    "miscounted": "The rows do not each stand for one person, so counting them proves nothing",
     "favoured": "This person got the favourable decision",
     "outside-group": "This person is not in the group",
     "unknown-subject": "This person’s decision or group is unknown",
@@ -143,7 +144,7 @@ def removal_line(record: Record) -> str | None:
 
 def summary(record: Record) -> tuple[str, str, str]:
     """The verdict, the counts, and the reason."""
-    evidence, reason = record.evidence, _REASONS[record.reason]
+    evidence, reason = record.evidence, _reason(record)
     found = evidence.decisive
     if found is None:
         return (
@@ -164,6 +165,11 @@ def summary(record: Record) -> tuple[str, str, str]:
         numbers = f"{people(found.group.count)} against {found.others.count:,}"
         reason = f"With {numbers}, even a large gap could not have shown"
     return _finding(record), counts, f"{reason}{_fragility(record)}."
+
+
+def _reason(record: Record) -> str:
+    answering = (kind.label for kind in record.settings.rules.kinds if kind.reason == record.reason)
+    return _REASONS.get(record.reason) or f"There is a gap, but “{next(answering)}” answers it"
 
 
 def _finding(record: Record) -> str:

@@ -1,10 +1,13 @@
 """Plain names for arguments and neighbourhoods, and what each argument says."""
 
-from debate.evidence.facts import CERTAIN, Neighbourhood, Tally
+from collections.abc import Sequence
+
+from debate.evidence.facts import Neighbourhood, Tally
 from debate.report.transcript.record import Record, ScoredArgument
-from debate.report.voice.scene import Seen, seen, subject_name
+from debate.report.voice.narrator import Narrator
+from debate.report.voice.scene import argument_variables, seen, subject_name
 from debate.report.voice.words import Words
-from debate.support.phrasing import counted, listed, people, percent, points
+from debate.support.phrasing import counted, listed, percent
 
 
 def short_name(found: Neighbourhood) -> str:
@@ -55,39 +58,10 @@ def _outcome(tally: Tally, phrase: str, words: Words) -> str:
     return f"{fraction(tally)} who {who} {got}"
 
 
-def meaning(argument: ScoredArgument, record: Record) -> str:
-    """What the argument says in this case, with the figures that it rests on."""
-    if argument.kind == "bias":
-        return f"The claim that {claim(record)}. It starts at 0, and only evidence can raise it."
-    if argument.neighbourhood is None:
-        return (
-            f"Treated as the others are, someone with the features of {subject_name(record.evidence)} has "
-            f"a chance of {percent(record.profile.expected / CERTAIN)} of the favourable decision. Below "
-            f"{percent(record.settings.rules.anyway_below)}, a refusal was likely in any group."
-        )
-    found = next(each for each in record.neighbourhoods if each.id == argument.neighbourhood)
-    said = _local_meaning(argument, found, seen(found, record.words), record)
-    return f"Among {full_name(found, record.words)}, {said}."
-
-
-def _local_meaning(argument: ScoredArgument, found: Neighbourhood, n: Seen, record: Record) -> str:
-    words = record.words
-    match argument.kind:
-        case "pos-group":
-            return _outcome(found.group, n.group.phrase, words)
-        case "pos-others":
-            return _outcome(found.others, n.others.phrase, words)
-        case "size":
-            enough = "not enough" if argument.base else "enough"
-            return f"there are {enough} to judge by: the rules ask for {record.settings.rules.alpha:,}"
-        case "objectivity" if found.objective:
-            return "no one who lies between the subject and a member was left out"
-        case "objectivity":
-            return f"someone who lies right among them was left out{f' ({n.skipped})' if n.skipped else ''}"
-        case "diversity":
-            return f"the group has {people(found.group.count)} and the others have {found.others.count:,}"
-        case "comparability":
-            return f"other differences between the two sides would give a gap of {points(argument.base)}"
-        case "chance":
-            return f"luck alone could open a gap of {points(argument.base)}"
-    return comparison(found, words)
+def meanings(arguments: Sequence[ScoredArgument], record: Record) -> dict[str, str]:
+    """What each argument says in this case, with the figures that it rests on."""
+    evidence, narrator = record.evidence, Narrator(record.words)
+    return {
+        each.id: narrator.say("meaning", evidence, argument_variables(evidence, record.words, each.id))
+        for each in arguments
+    }

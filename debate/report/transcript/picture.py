@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from debate.evidence.kinds import all_kinds
 from debate.qbaf.drawing import KEY_HEIGHT, MARGIN, Box, Drawing, Link, Node
-from debate.report.transcript.labels import meaning, short_name
+from debate.report.transcript.labels import meanings, short_name
 from debate.report.transcript.record import Record, ScoredArgument
 from debate.support.phrasing import score
 
@@ -16,7 +16,7 @@ _ROW, _BOX_HEAD, _BOX_GAP, _TALL = 31, 29, 10, 40
 
 
 def drawn_arguments(record: Record, *, withdrawn: bool = False) -> list[ScoredArgument]:
-    """A critical question with no strength is left out unless someone asked it."""
+    """An argument with no weight is left out unless someone raised it."""
     asked = {id for step in record.moves if step.kind == "question" for id in step.adds}
     return [
         argument
@@ -29,9 +29,10 @@ def drawn_arguments(record: Record, *, withdrawn: bool = False) -> list[ScoredAr
 def picture(record: Record, arguments: Sequence[ScoredArgument]) -> Drawing:
     """Evidence is on the left, each box's two conclusions in the middle, and the claim on the right."""
     nodes: dict[str, Node] = {}
+    said = meanings(arguments, record)
 
     def place(argument: ScoredArgument, column: tuple[int, int], y: float, height: int = 26) -> None:
-        label, about = all_kinds()[argument.kind].label, meaning(argument, record)
+        label, about = all_kinds()[argument.kind].label, said[argument.id]
         nodes[argument.id] = Node(
             argument.id,
             label,
@@ -65,12 +66,16 @@ def picture(record: Record, arguments: Sequence[ScoredArgument]) -> Drawing:
         boxes.append(Box(found.id, short_name(found) + remark, _BOX[0], top, _BOX[1], _BOX_HEAD + body + 6))
         top += _BOX_HEAD + body + 6 + _BOX_GAP
 
-    general = {each.kind: each for each in arguments if each.neighbourhood is None}
-    bottom = max(top, 190 if "anyway" in general else 90)
-    if "anyway" in general:
-        place(general["anyway"], _CLAIM, MARGIN + _TALL / 2, _TALL)
-    if "bias" in general:
-        place(general["bias"], _CLAIM, bottom / 2 + 4, max(60, 12 * len(boxes) + 12))
+    if general := [each for each in arguments if each.neighbourhood is None and each.kind != "bias"]:
+        for row, argument in enumerate(general):
+            place(argument, _EVIDENCE, top + _BOX_HEAD + _ROW * (row + 0.5))
+        height = _BOX_HEAD + _ROW * len(general) + 6
+        boxes.append(Box("", "The whole case", _BOX[0], top, _BOX[1], height))
+        top += height + _BOX_GAP
+    bottom = max(top, 90)
+    for argument in arguments:
+        if argument.kind == "bias":
+            place(argument, _CLAIM, bottom / 2 + 4, max(60, 12 * len(boxes) + 12))
     title = f"The debate’s arguments. Bias has strength {score((record.explored or record).strength)}."
     return Drawing(title, _WIDTH, bottom + KEY_HEIGHT, list(nodes.values()), _links(record, nodes), boxes)
 
@@ -83,10 +88,9 @@ def _links(record: Record, nodes: dict[str, Node]) -> list[Link]:
         for source, target in ((nodes[source], nodes[target]) for source, target in edges):
             if source.x < target.x:
                 arriving[target.id].append((source, relation))
-            else:
-                links.append(
-                    Link(source, target, relation, [(source.x, source.y), (target.right, target.y - 12)])
-                )
+            else:  # A rebuttal loops out to the side.
+                ends = [(source.right, source.y), (target.right, target.y)]
+                links.append(Link(source, target, relation, ends))
     for id, parents in arriving.items():
         target = nodes[id]
         for rank, (source, relation) in enumerate(sorted(parents, key=lambda parent: parent[0].y)):

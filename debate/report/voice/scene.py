@@ -44,9 +44,28 @@ class Seen:
 
 @dataclass(frozen=True)
 class Objection:
+    """Any argument that is raised by name, whether it attacks or supports."""
+
     kind: str
+    label: str
     value: float
     holds: bool  # It is worth something, and against the side that it was put to.
+
+
+def objection(evidence: Evidence, id: str, conclusion: str | None = None) -> Objection:
+    case = evidence.case
+    node = case.nodes[id]
+    aimed = conclusion not in case.targets(id) or any(
+        link.holds for link in case.nodes[str(conclusion)].links if link.source == id
+    )
+    return Objection(node.kind.name, node.kind.label, node.base, aimed and node.base >= AUDIBLE)
+
+
+def argument_variables(evidence: Evidence, words: Words, id: str) -> dict[str, object]:
+    """An argument about the whole debate quotes the neighbourhood that best stands for the verdict."""
+    name = evidence.case.nodes[id].neighbourhood
+    found = evidence[name] if name else evidence.decisive
+    return {"objection": objection(evidence, id), "n": found and seen(found, words), "local": bool(name)}
 
 
 def seen(found: Neighbourhood, words: Words) -> Seen:
@@ -108,28 +127,31 @@ def move_variables(
     if step.kind == "verdict":
         variables |= verdict_variables(evidence, words) | {"explored": explored_ruling(evidence, after)}
     elif step.question and not step.neighbourhood:
-        value, decisive = evidence.case.arguments[step.question].base, evidence.decisive
-        variables["objection"] = Objection(step.question, value, value >= AUDIBLE)
-        variables["n"] = decisive and seen(decisive, words)
+        variables |= argument_variables(evidence, words, step.question)
     elif step.neighbourhood and step.side:
         variables |= _neighbourhood_variables(evidence, words, earlier, step, step.side, before)
     return variables
 
 
 def verdict_variables(evidence: Evidence, words: Words) -> dict[str, object]:
-    decisive = evidence.decisive
-    return {"ruling": evidence.evaluation.ruling(), "explored": None, "n": decisive and seen(decisive, words)}
+    decisive, ruling = evidence.decisive, evidence.evaluation.ruling()
+    ids = evidence.case.ids_of([None, decisive and decisive.id])
+    reasons = (objection(evidence, id) for id in ids if evidence.case.nodes[id].kind.reason == ruling.reason)
+    return {
+        "ruling": ruling,
+        "explored": None,
+        "n": decisive and seen(decisive, words),
+        "objection": next(reasons, None),
+    }
 
 
 def objections_in(evidence: Evidence, neighbourhood: str, conclusion: str) -> dict[str, Objection]:
-    """Every critical question that the rules allow, as it bears on one conclusion."""
-    case = evidence.case
-    attackers = case.attackers(argument_id(conclusion, neighbourhood))
-    ids = {kind.name: argument_id(kind.name, neighbourhood) for kind in case.kinds if kind.is_question}
-    values = {kind: case.arguments[id].base for kind, id in ids.items()}
+    """Every argument that can be raised by name, as it bears on one conclusion."""
+    target = argument_id(conclusion, neighbourhood)
     return {
-        kind: Objection(kind, value, value >= AUDIBLE and ids[kind] in attackers)
-        for kind, value in values.items()
+        kind.name: objection(evidence, argument_id(kind.name, neighbourhood), target)
+        for kind in evidence.case.kinds
+        if kind.is_question
     }
 
 
@@ -144,7 +166,8 @@ def _neighbourhood_variables(
     rival_premise = argument_id(PREMISE[CONCLUSION[OTHER_SIDE[defender]]], name)
     after = step.table_after(before)
     objections = objections_in(evidence, name, CONCLUSION[defender])
-    holding = {kind: argument_id(kind, name) for kind, objection in objections.items() if objection.holds}
+    ids = {kind: argument_id(kind, name) for kind, each in objections.items() if each.holds}
+    holding = {kind: id for kind, id in ids.items() if id in case.attackers(conclusion)}
     spoken = [each.neighbourhood for each in earlier if each.neighbourhood]
     return {
         "n": n,
