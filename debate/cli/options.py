@@ -101,6 +101,17 @@ class _Question:
     keep: Annotated[
         list[str] | None, flag("COL=V", "Read NA, None or null in this column as a real value.")
     ] = None
+    unknown: Annotated[
+        list[str] | None,
+        flag("COL=V", "Read these values as unknown: 9999, say, or a withdrawn application."),
+    ] = None
+    where: Annotated[list[str] | None, flag("COL=V", "Use only the rows that meet this condition.")] = None
+    category: Annotated[list[str] | None, flag("A,B", "These columns hold codes, not quantities.")] = None
+    number: Annotated[list[str] | None, flag("A,B", "These columns hold quantities.")] = None
+    count: Annotated[str | None, flag("COL", "How many people each row stands for.")] = None
+    sample_weight: Annotated[
+        str | None, flag("COL", "Sampling weights. Nothing is concluded if they change the gap.")
+    ] = None
     rules: Annotated[str | None, flag("NAME", "careful (the default) or paper.")] = None
     k: Annotated[str | None, flag("K,K", "The sizes of the neighbourhoods.", "--k")] = None
     semantics: Annotated[str | None, flag("NAME", "linear, quadratic-energy or df-quad.")] = None
@@ -137,7 +148,7 @@ class SourceFlags(ServerFlags, ReadFlags, _Question):
         given = {
             field.name: getattr(self, field.name) for field in fields(_Question) if field.name != "source"
         }
-        given |= {name: _split(given[name]) for name in ("features", "ignore", "proxy")}
+        given |= {name: _split(given[name]) for name in ("features", "ignore", "proxy", "category", "number")}
         given["k"] = _sizes(self.k)
         scenario = load_scenario(self.source)
         if self.ignore and not set(scenario.ignore) <= set(given["ignore"]):

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import fields, replace
 from functools import partial
 
-from debate.analyses.audit.commands import Opener, comma_separated, debate_command
+from debate.analyses.audit.commands import Opener, debate_command
 from debate.cli.console import note
 from debate.cli.options import SourceFlags
 from debate.scenario.file import Scenario
 from debate.study import Study
 from debate.support.progress import Progress
+from debate.support.shell import comma_separated
 from debate.table.cells import folded
 
 _ADDED_FOR_EACH_CASE = ("source", "group", "features", "ignore", "keep")

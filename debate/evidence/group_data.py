@@ -6,13 +6,15 @@ import numpy as np
 
 from debate.evidence.estimates.expected import expected_chances
 from debate.evidence.facts import Obstacle
-from debate.evidence.leakage import giveaways, leakage_warnings
 from debate.evidence.neighbourhoods.space import Space, build_space
 from debate.evidence.population import gather_population
 from debate.evidence.settings import Settings
+from debate.evidence.sides import Sides, sides_of
+from debate.evidence.traps import suspicions_about
 from debate.support.errors import InputError, quoted
 from debate.table.columns import Ints
 from debate.table.roles import Ids
+from debate.table.suspicion import Suspicion
 from debate.table.table import Table
 
 
@@ -71,7 +73,20 @@ class GroupData:
         """Listing a feature vouches for it, and without a model none can explain a gap away."""
         if self.settings.features is not None or not self.rules.fits_a_model:
             return []
-        return giveaways(self.population)
+        return [name for each in self.suspicions if each.kind == "giveaway" for name in each.columns]
+
+    @cached_property
+    def suspicions(self) -> tuple[Suspicion, ...]:
+        return suspicions_about(self.table, self.settings, self.population)
+
+    @property
+    def doubts(self) -> tuple[Suspicion, ...]:
+        """The suspicions that could reverse a finding, which belong in a report's headline."""
+        return tuple(each for each in self.suspicions if each.reverses)
+
+    @cached_property
+    def sides(self) -> Sides:
+        return sides_of(self.table, self.settings, self.population)
 
     @cached_property
     def obstacle(self) -> Obstacle | None:
@@ -80,12 +95,14 @@ class GroupData:
             return "same-decision"
         if self.population.in_group.all():
             return "no-others"
+        if any(each.kind == "miscounted" for each in self.suspicions):
+            return "miscounted"
         return "giveaway" if self.giveaways else None
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What the user should know about how the table was used."""
-        notes = [*self.population.notes, *leakage_warnings(self.population, besides=self.giveaways)]
+        notes = [*self.population.notes, *map(str, self.suspicions)]
         if self.rules.name == "careful" and not self.rules.in_points:
             notes.append(
                 f"The careful rules are calibrated for the linear semantics; under {self.rules.semantics} "
@@ -98,9 +115,14 @@ class GroupData:
         settings = self.settings
         features = tuple(column.name for column in self.population.features)
         measured = {*features, *settings.protected}
+        unread = set(settings.ignore) - {condition.column for condition in settings.where}
+        categorical = {name for name in measured if self.table.holds_coded_categories(name)}
         return settings.changed(
             features=features,
             ignore=(),
+            unknown=tuple(condition for condition in settings.unknown if condition.column not in unread),
+            category=tuple(sorted({*settings.category, *categorical} - unread)),
+            number=tuple(name for name in settings.number if name not in unread),
             keep=tuple(condition for condition in settings.keep if condition.column not in settings.ignore),
             weights={name: weight for name, weight in settings.weights.items() if name in measured},
             bins={name: edges for name, edges in settings.bins.items() if name in measured},

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from debate.evidence.facts import Excluded
+from debate.evidence.meanings import all_hold as all_hold
 from debate.evidence.neighbourhoods.profiles import profile_ranks
 from debate.evidence.settings import Settings
 from debate.support.errors import InputError, quoted
@@ -68,13 +69,6 @@ class Population:
         return digest.hexdigest()
 
 
-def all_hold(conditions: tuple[Condition, ...], table: Table) -> Mask:
-    holds = np.ones(len(table), dtype=bool)
-    for condition in conditions:
-        holds &= condition.holds(table)
-    return holds
-
-
 def gather_population(table: Table, settings: Settings) -> Population:
     """`settings` must be resolved, with a value for each column of the group."""
     decided = table[settings.favourable.column].known
@@ -105,7 +99,7 @@ def gather_population(table: Table, settings: Settings) -> Population:
         features=features,
         protected=tuple(table[name].take(rows) for name in settings.protected),
         excluded=excluded,
-        notes=(*notes, *remarks(table, used)),
+        notes=(*notes, *settings.remarks(table, used), *remarks(table, used)),
     )
 
 
@@ -124,7 +118,7 @@ def _refuse_empty_sides(settings: Settings, in_group: Mask, usable: Mask) -> Non
 def _choose_features(table: Table, settings: Settings, rows: Ints) -> tuple[tuple[Column, ...], list[str]]:
     truth = settings.truth and settings.truth.column
     taken = {settings.favourable.column, truth, settings.id, *settings.protected, *settings.ignore}
-    taken.update(settings.proxy)
+    taken.update(settings.proxy, [settings.count, settings.sample_weight])
     offered = table.names if settings.features is None else settings.features
     features: list[Column] = []
     useless: dict[str, list[str]] = defaultdict(list)

@@ -1,16 +1,18 @@
 """The question that is asked of a table."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Annotated, Self, TypeVar
 
+import pandas as pd
 from pydantic import Field, model_validator
 
+from debate.evidence.meanings import Meanings, resolved_names
+from debate.evidence.meanings import resolved_conditions as resolved_conditions
 from debate.evidence.neighbourhoods.selection import Conditions, Names, Selection, Selections
 from debate.evidence.rules import Rules
 from debate.support import limits
 from debate.support.errors import InputError, quoted
-from debate.support.schema import Strict, validated
+from debate.support.schema import validated
 from debate.table.conditions import Condition
 from debate.table.roles import favourable_rows
 from debate.table.table import Table
@@ -18,13 +20,11 @@ from debate.table.table import Table
 Value = TypeVar("Value")
 
 
-class Settings(Strict):
+class Settings(Meanings):
     favourable: Condition
     group: Conditions
     reference: Conditions = ()
     truth: Condition | None = None
-    keep: Conditions = ()
-    id: str | None = None
     features: Names | None = None
     ignore: Names = ()
     proxy: Names = ()  # Columns that stay on view but explain nothing.
@@ -61,37 +61,28 @@ class Settings(Strict):
     def changed(self, **changes: object) -> "Settings":
         return self.model_copy(update=changes)
 
-    def kept_values(self) -> dict[str, set[str]]:
-        """Naming a value such as None or NA in a condition shows that it is a real one."""
-        kept: dict[str, set[str]] = defaultdict(set)
+    def table(self, frame: pd.DataFrame, named: Iterable[Condition] = ()) -> Table:
         truth = [self.truth] if self.truth else []
-        for condition in (self.favourable, *truth, *self.group, *self.reference, *self.keep):
-            kept[condition.column].update(condition.values)
-        return dict(kept)
+        return super().table(frame, (*named, self.favourable, *truth, *self.group, *self.reference))
 
     def resolved(self, table: Table) -> "Settings":
         """The same settings in the table's own spelling. Refuses what the table does not have."""
 
-        def names(given: Iterable[str]) -> tuple[str, ...]:
-            return tuple(sorted({table.name_of(name) for name in given}))
-
         def by_column(given: dict[str, Value]) -> dict[str, Value]:
             return dict(sorted((table.name_of(name), value) for name, value in given.items()))
 
-        for flag, conditions in (("--reference", self.reference), ("--keep", self.keep)):
-            for condition in conditions:
-                if not condition.values:
-                    raise InputError(f"{flag} needs a value, as in {quoted(f'{condition.column}=VALUE')}.")
+        for condition in self.reference:
+            if not condition.values:
+                raise InputError(f"--reference needs a value, as in {quoted(f'{condition.column}=VALUE')}.")
         settings = self.changed(
             favourable=favourable_rows(table, self.favourable)[0],
             group=resolved_conditions(self.group, table),
             reference=resolved_conditions(self.reference, table),
             truth=self.truth and favourable_rows(table, self.truth)[0],
-            keep=resolved_conditions(self.keep, table),
-            id=self.id and table.name_of(self.id),
-            features=None if self.features is None else names(self.features),
-            ignore=names(self.ignore),
-            proxy=names(self.proxy),
+            **self.spelled_as_in(table),
+            features=None if self.features is None else resolved_names(self.features, table),
+            ignore=resolved_names(self.ignore, table),
+            proxy=resolved_names(self.proxy, table),
             weights=by_column(self.weights),
             bins=by_column(self.bins),
         )
@@ -112,16 +103,14 @@ class Settings(Strict):
             (decision, "the decision, so it would explain every gap away"),
             (truth, "the true outcome, which the classifier could not have known"),
             (self.id, "the id, which says nothing about who is alike"),
+            (self.count, "the number of people in a row"),
+            (self.sample_weight, "the sampling weight"),
         ):
             if column in (self.features or ()):
                 raise InputError(f"{quoted(column)} is {role}. Take it out of --features.")
         for column in self.proxy:
             if column in (decision, truth, self.id, *self.ignore):
                 raise InputError(f"{quoted(column)} is not a feature, so it cannot be a --proxy.")
-
-
-def resolved_conditions(conditions: Iterable[Condition], table: Table) -> tuple[Condition, ...]:
-    return tuple(sorted({condition.resolved(table) for condition in conditions}, key=str))
 
 
 def _docket_order(selection: Selection) -> tuple[object, ...]:

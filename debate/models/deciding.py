@@ -108,9 +108,7 @@ class Deciding:
                 'Give --llm-url and --llm-model or, in Python, llm={"url": ..., "model": ...}.'
             )
         # A misspelt answer would otherwise show only after every row had been paid for.
-        answers = Table(
-            pd.DataFrame({self.question.favourable.column: section.answers}), keep=self.question.kept_values()
-        )
+        answers = Table(pd.DataFrame({self.question.favourable.column: section.answers}), self.table.meanings)
         favourable_rows(answers, self.question.favourable)
         classifier = LLMClassifier(
             server,

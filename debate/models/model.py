@@ -9,8 +9,9 @@ import pandas as pd
 
 from debate.support.errors import InputError
 from debate.support.phrasing import printable
-from debate.table.columns import Column, Floats, folded, typed_column
+from debate.table.columns import Column, Floats, folded
 from debate.table.conditions import COMPARISONS, Condition
+from debate.table.kinds import Meaning, typed_column
 from debate.table.table import Table, aligned, column_name, unnamed
 
 _CAUSE_LENGTH = 300
@@ -53,7 +54,7 @@ def own_columns(table: Table, names: tuple[str, ...]) -> pd.DataFrame:
 
 
 def typed_decisions(decisions: "pd.Series[Any]", favourable: Condition) -> Column:
-    return typed_column(favourable.column, decisions, favourable.values)
+    return typed_column(favourable.column, decisions, Meaning(keep=favourable.values))
 
 
 def favour(decisions: "pd.Series[Any]", favourable: Condition) -> Floats:

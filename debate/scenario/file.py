@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import Field, ValidationInfo, field_validator
 
 from debate.analyses.correction.section import CorrectionSection
+from debate.evidence.meanings import Meanings
 from debate.evidence.neighbourhoods.selection import Conditions, Names, Selections
 from debate.evidence.rules import rules_named
 from debate.evidence.settings import Settings
@@ -28,7 +29,7 @@ FORMAT_VERSION = 1
 _BACKSLASH = "Within double quotes a backslash starts an escape, so write a path with / instead."
 
 
-class Scenario(ReadOptions):
+class Scenario(ReadOptions, Meanings):
     """docs/scenarios.md describes each key."""
 
     format_version: int = FORMAT_VERSION
@@ -39,8 +40,6 @@ class Scenario(ReadOptions):
     group: Conditions = ()
     reference: Conditions = ()
     truth: Conditions = ()
-    keep: Conditions = ()
-    id: str | None = None
     subject: str | int | None = None
     features: Names | None = None
     ignore: Names = ()
@@ -88,11 +87,11 @@ class Scenario(ReadOptions):
         if not self.group:
             raise InputError("Say who may be treated worse: give --group COLUMN=VALUE, or --group COLUMN.")
         semantics = {"semantics": self.semantics} if self.semantics else {}
-        shared = ("group", "reference", "keep", "id", "features", "ignore", "weights", "bins")
+        shared = ("group", "reference", "features", "ignore", "weights", "bins", "proxy", "unrecorded")
         return validated(
             Settings,
             {
-                **{key: getattr(self, key) for key in (*shared, "proxy", "unrecorded")},
+                **{key: getattr(self, key) for key in (*shared, *Meanings.model_fields)},
                 "favourable": _single("favourable", self.favourable),
                 "truth": _single("truth", self.truth),
                 "rules": rules_named(self.rules, self.settings | semantics),
@@ -116,9 +115,10 @@ class Scenario(ReadOptions):
             }
             blank = {phrase: getattr(Words(), phrase) for key in differs for phrase in phrases.get(key, ())}
             stale |= {"words": self.words.model_copy(update=blank)}
-        if differs & {"favourable", "group", "reference", "subject", "rules", "k", "features", "ignore"}:
+        asked = {"favourable", "group", "reference", "subject", "rules", "k", "features", "ignore", "where"}
+        if differs & asked:
             stale |= {"description": ""}
-        if differs & {"group", "id"} and all(each.values for each in changes.group):
+        if differs & {"group", "id", "where"} and all(each.values for each in changes.group):
             stale |= {"subject": None}
         if "features" in changed:
             stale |= {"ignore": ()}

@@ -14,6 +14,7 @@ from debate.analyses.correction.section import CorrectionSection
 from debate.analyses.correction.unfairness import investigate
 from debate.analyses.correction.wording import about_person
 from debate.evidence.all_cases import strongest_case
+from debate.evidence.evident import with_evident_meanings
 from debate.evidence.group_data import GroupData
 from debate.evidence.groups import occurring_groups, own_group
 from debate.evidence.neighbours import Neighbours
@@ -38,7 +39,6 @@ from debate.support.progress import Progress, silent
 from debate.table.conditions import Condition
 from debate.table.reading import read_frame
 from debate.table.roles import Ids
-from debate.table.table import Table
 
 if TYPE_CHECKING:
     from debate.llm.server import Server
@@ -71,7 +71,7 @@ class LoadedScenario:
         question = scenario.question()
         if frame is None:
             frame = read_frame(Path(str(scenario.data)), scenario)
-        table = Table(frame, keep=question.kept_values())
+        question, table = with_evident_meanings(question, frame)
         deciding = Deciding(table, question, notify, progress)
         model = scenario.model if model is None else model
         if decisions is not None:

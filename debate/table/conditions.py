@@ -10,17 +10,18 @@ import numpy as np
 from pydantic import Field
 
 from debate.support import limits
-from debate.support.errors import InputError, quoted
+from debate.support.errors import InputError, quoted, unknown
 from debate.support.phrasing import listed
 from debate.support.schema import Strict
-from debate.table.cells import cell_text, folded
+from debate.table.answers import includes, ticks
+from debate.table.cells import cell_text, folded, tidied
 from debate.table.columns import Column, Mask
 from debate.table.dates import date_labels
 from debate.table.table import Table, column_name
 
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 _ALIASES = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
-_OPERATOR = re.compile(r"<=|>=|!=|==|[=<>≤≥≠]")
+_OPERATOR = re.compile(r"<=|>=|!=|~=|==|[=<>≤≥≠]")
 # As in CSV, a quote within quotes is doubled.
 _QUOTED = r"""\s*+(?P<quoted>"(?:[^"]|"")*+"|'(?:[^']|'')*+')\s*+"""
 _QUOTED_COLUMN = re.compile(rf"{_QUOTED}(?={_OPERATOR.pattern}|\Z)")
@@ -32,19 +33,23 @@ class Condition(Strict):
     """With no values it names a column alone, as `--group race` does."""
 
     column: str
-    operator: Literal["=", "!=", "<=", ">=", "<", ">"] = "="
+    operator: Literal["=", "!=", "<=", ">=", "<", ">", "~="] = "="
     values: tuple[str, ...] = ()
     # What followed the operator when typed: a value with a comma in it is tried whole first.
     typed: str | None = Field(default=None, exclude=True)
 
     def __str__(self) -> str:
         """In words: `race = Asian or Other`."""
-        return f"{self.column} {self.operator} {listed(self.values, 'or')}" if self.values else self.column
+        return f"{self.column} {self.verb} {listed(self.values, 'or')}" if self.values else self.column
+
+    @property
+    def verb(self) -> str:
+        return "includes" if self.operator == "~=" else self.operator
 
     def flag(self) -> str:
         """As typed on the command line: `race=Asian,Other`."""
         plain = not (_OPERATOR.search(self.column) or self.column.startswith(("'", '"')))
-        column = self.column if plain and not self.column.endswith("!") else _in_quotes(self.column)
+        column = self.column if plain and not self.column.endswith(("!", "~")) else _in_quotes(self.column)
         if not self.values:
             return column
         values = self.typed or ",".join(_as_typed(value) for value in self.values)
@@ -59,7 +64,10 @@ class Condition(Strict):
         if not self.values:
             return Condition(column=column.name)
         if self.operator in COMPARISONS:
-            return Condition(column=column.name, operator=self.operator, values=(self._cut_off(column),))
+            cut_off = self._cut_off(column.on_a_scale())
+            return Condition(column=column.name, operator=self.operator, values=(cut_off,))
+        if self.operator == "~=":
+            return Condition(column=column.name, operator=self.operator, values=self._ticks(column))
         labels = tuple(column.labels[code] for code in self._codes(column))
         # Quotes keep `a` and `b` from being read back as a value `a,b` that the column also has.
         clash = len(labels) > 1 and _is_one_value(",".join(labels), labels, column)
@@ -71,8 +79,12 @@ class Condition(Strict):
         condition = self.resolved(table)
         column = table[condition.column]
         if condition.operator in COMPARISONS and condition.values:
-            cut_off = column.number_of(condition.values[0])
-            return np.asarray(COMPARISONS[condition.operator](column.values(), cut_off))
+            scale = column.on_a_scale()
+            cut_off = scale.number_of(condition.values[0])
+            return np.asarray(COMPARISONS[condition.operator](scale.values(), cut_off))
+        if condition.operator == "~=":
+            ticked = [any(includes(label, value) for value in condition.values) for label in column.labels]
+            return np.asarray(np.array([*ticked, False])[column.codes])
         among = np.isin(column.codes, [column.code_of(value) for value in condition.values])
         return among if condition.operator == "=" else column.known & ~among
 
@@ -82,11 +94,11 @@ class Condition(Strict):
             return longer
         if self.operator != "=" or len(self.values) != 1 or not _OPERATOR.match(value := self.values[0]):
             return self
-        column = table[self.column]
+        column = table[self.column].on_a_scale()
         if (
             column.find(value) is not None
             or value.startswith("=")
-            or not (column.ordered or value[0] in "!≠")
+            or not (column.ordered or value[0] in "!≠~")
         ):
             return self
         if self.typed is not None and re.match("[<>][^=]", value):
@@ -120,14 +132,29 @@ class Condition(Strict):
                 else f"Name its values, as in {quoted(f'{column.name}=' + ','.join(column.labels[:2]))}."
             )
             problem = f"{quoted(self)} needs numbers, but {quoted(column.name)} holds text."
-            raise InputError(" ".join([problem, *column.remarks, advice]))
-        number = column.number_of(",".join(self.values))
+            raise InputError(" ".join([problem, *map(str, column.remarks), advice]))
+        given = ",".join(self.values)
+        number = column.number_of(given)
+        if math.isnan(number) and folded(given) == "median" and column.labels:
+            if column.kind != "number":
+                return column.labels[np.sort(column.codes[column.known])[column.known.sum() // 2]]
+            number = float(np.nanmedian(column.values()))
         if math.isnan(number):
+            what = "of its values" if column.kind == "ordinal" else column.kind
             raise InputError(
-                f"The cut-off in {quoted(self.flag())} must be one {column.kind}, "
-                f"such as {column.labels[len(column.labels) // 2]}."
+                f"The cut-off in {quoted(self.flag())} must be one {what}, "
+                f"such as {column.labels[len(column.labels) // 2]}, or 'median'."
             )
+        if column.kind == "ordinal":
+            return tidied(given) if (code := column.find(given)) is None else column.labels[code]
         return date_labels(np.array([number]))[0] if column.kind == "date" else cell_text(number)
+
+    def _ticks(self, column: Column) -> tuple[str, ...]:
+        offered = {folded(tick): tick for tick in ticks(column.labels)}
+        for value in self.values:
+            if not any(includes(label, value) for label in column.labels):
+                raise unknown("value", value, offered.values(), where=f"in column {quoted(column.name)}")
+        return tuple(sorted({offered.get(folded(value), tidied(value)) for value in self.values}))
 
     def _codes(self, column: Column) -> list[int]:
         whole = self.typed is not None and _is_one_value(self.typed, self.values, column)

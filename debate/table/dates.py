@@ -1,5 +1,7 @@
 """Dates in their common spellings, as days since 1970."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -22,24 +24,27 @@ _BY_ORDER = {"dmy": ("%d %m %Y", "%d %m %y"), "mdy": ("%m %d %Y", "%m %d %y")}
 _SECONDS_A_DAY = 86_400
 
 
-def read_dates(name: str, keys: pa.Array, order: str | None) -> Floats:
-    """Each folded text's moment, or NaN. `order` settles `01/02/2024` when no other text does."""
+def read_dates(name: str, keys: pa.Array, order: str | None) -> tuple[Floats, tuple[str, ...]]:
+    """Each folded text's moment or NaN, and remarks. `order` settles `01/02/2024` when no other text does."""
     moments = np.full(len(keys), np.nan)
+    remarks: tuple[str, ...] = ()
     fits = matching(keys, _MOMENT)
     if fits.any():
         parts = pc.extract_regex(keys.filter(fits), f"^{_MOMENT}$")
         days = parts.field("day").dictionary_encode()
-        midnights = _days(name, days.dictionary.to_pylist(), order)[days.indices.to_numpy()]
+        midnights, remarks = _in_their_century(name, days.dictionary, _days(name, days.dictionary, order))
+        midnights = midnights[days.indices.to_numpy()]
         moments[fits] = (midnights * _SECONDS_A_DAY + _seconds(parts)) / _SECONDS_A_DAY
-    return moments
+    return moments, remarks
 
 
 def date_from(key: str, order: str | None = None) -> float:
     """The moment that a user typed, or NaN."""
-    try:
-        return float(read_dates("", pa.array([key], pa.string()), order)[0])
-    except InputError:
-        raise InputError(f"The date {quoted(key)} can be read in two ways. Write it as YYYY-MM-DD.") from None
+    with suppress(InputError):
+        moments, doubts = read_dates("", pa.array([key], pa.string()), order)
+        if not doubts:
+            return float(moments[0])
+    raise InputError(f"The date {quoted(key)} can be read in two ways. Write it as YYYY-MM-DD.")
 
 
 def date_labels(days: Floats) -> list[str]:
@@ -50,7 +55,26 @@ def date_labels(days: Floats) -> list[str]:
     return [label.replace("T", " ") for label in moments.astype(str).tolist()]
 
 
-def _days(name: str, texts: list[str], order: str | None) -> Floats:
+def _in_their_century(name: str, texts: pa.Array, days: Floats) -> tuple[Floats, tuple[str, ...]]:
+    """Two-digit years start as 1969 to 2068. No one is born in the future, but a loan may fall due there."""
+    short = ~matching(texts, r".*\d{4}.*") & ~np.isnan(days)
+    future = short & (days > np.datetime64("today").astype(float))
+    if not future.any():
+        return days, ()
+    present = days[short & ~future]
+    runs_on_from_now = len(present) and present.min() >= np.datetime64("2000-01-01").astype(float)
+    if not runs_on_from_now:
+        earlier = pd.DatetimeIndex(days[future].astype("datetime64[D]")) - pd.DateOffset(years=100)
+        days = days.copy()
+        days[future] = earlier.to_numpy("datetime64[D]").astype(float)
+    first, last = (label[:4] for label in date_labels(np.array([days[short].min(), days[short].max()])))
+    return days, (
+        f"The two-digit years of {name} are read as {first} to {last}. If not, write them in full.",
+    )
+
+
+def _days(name: str, distinct: pa.Array, order: str | None) -> Floats:
+    texts = distinct.to_pylist()
     words = pd.Series(texts).str.replace(r"(?<=\d)(st|nd|rd|th)\b|(?<=sep)t\b", "", regex=True)
     words = words.str.findall(r"\d+|[a-z]+").str.join(" ")
     days = _parsed(words, _UNAMBIGUOUS)

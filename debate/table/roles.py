@@ -123,7 +123,7 @@ class Ids:
     """
 
     def __init__(self, table: Table, column: str | None) -> None:
-        self._rows = len(table)
+        self._numbers = table.row_numbers
         self._name = None if column is None else table.name_of(column)
         self._places: Ints = np.empty(0, dtype=np.intp)
         texts: list[str] = []
@@ -133,11 +133,9 @@ class Ids:
 
     def of(self, rows: Ints) -> list[str]:
         if self._name is None:
-            return [str(row + 1) for row in rows.tolist()]
-        places = self._places[rows].tolist()
-        return [
-            self._texts[place] or f"row {row + 1}" for row, place in zip(rows.tolist(), places, strict=True)
-        ]
+            return list(map(str, self._numbers[rows].tolist()))
+        pairs = zip(self._numbers[rows].tolist(), self._places[rows].tolist(), strict=True)
+        return [self._texts[place] or f"row {number}" for number, place in pairs]
 
     def of_row(self, row: int) -> str:
         return self.of(np.array([row]))[0]
@@ -150,15 +148,18 @@ class Ids:
             return int(rows[0])
         if len(rows):
             raise InputError(
-                f"The id {quoted(given)} is ambiguous: it is in rows {some_of((rows + 1).tolist())} "
-                f"of {quoted(self._name)}. Choose one with --subject 'row {rows[0] + 1}'."
+                f"The id {quoted(given)} is ambiguous: it is in rows {some_of(self._numbers[rows].tolist())} "
+                f"of {quoted(self._name)}. Choose one with --subject 'row {self._numbers[rows[0]]}'."
             )
         number = re.fullmatch(r"(row ?)?([0-9]{1,18})", folded(wanted))
-        if number and (number[1] or self._name is None) and 1 <= int(number[2]) <= self._rows:
-            return int(number[2]) - 1
+        if number and (number[1] or self._name is None) and 1 <= int(number[2]) <= self._numbers[-1]:
+            row = int(np.searchsorted(self._numbers, int(number[2])))
+            if self._numbers[row] != int(number[2]):
+                raise InputError(f"Row {int(number[2]):,} is left out by --where, or repeats another's id.")
+            return row
         if self._name is None:
             raise InputError(
-                f"Unknown subject {quoted(given)}. Give a row number from 1 to {self._rows:,}, "
+                f"Unknown subject {quoted(given)}. Give a row number from 1 to {self._numbers[-1]:,}, "
                 "or name the id column with --id."
             )
         ids = sorted(filter(None, self._texts))
@@ -182,4 +183,4 @@ def remarks(table: Table, columns: list[str]) -> list[str]:
     """Notes on how the file and these columns were read that the user should see."""
     names = dict.fromkeys(table.name_of(column) for column in columns)
     notes = [*table.origin.remarks, *(remark for name in names for remark in table[name].remarks)]
-    return [printable(note) for note in notes]
+    return [printable(str(note)) for note in notes]

@@ -1,10 +1,10 @@
 """A table with one row a person."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,9 @@ from debate.support import limits
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.phrasing import counted, listed
 from debate.table.cells import Ints, Mask, Origin, as_list, cell_text, distinct_texts, folded, tidied
-from debate.table.columns import BLANKS, MARKERS, Column, typed_column, value_key
+from debate.table.columns import BLANKS, MARKERS, Column, value_key
 from debate.table.dates import date_labels
+from debate.table.kinds import Meaning, typed_column
 
 
 def enforce_size(rows: int, columns: int) -> None:
@@ -23,22 +24,29 @@ def enforce_size(rows: int, columns: int) -> None:
     limits.enforce(rows * columns, limits.CELLS, "cells")
 
 
+class Cut(NamedTuple):
+    """How a table was made from another."""
+
+    source: "Table"
+    rows: Ints
+    names: frozenset[str]  # The columns that are still the source's.
+    renumbered: bool
+
+
 class Table:
     """Columns are typed when first asked for, so one that is ignored is never looked at.
 
     `names` holds each name once. Columns that share one are refused when asked for, unless they agree.
     """
 
-    def __init__(self, frame: pd.DataFrame, *, keep: Mapping[str, Collection[str]] | None = None) -> None:
-        """`keep` names, for a column, the markers such as NA or None that are real values in it."""
+    def __init__(self, frame: pd.DataFrame, meanings: Mapping[str, Meaning] | None = None) -> None:
         enforce_size(*frame.shape)
         if frame.empty:
             raise InputError(f"The table has no {'rows' if len(frame.columns) else 'columns'}.")
         self.frame = frame
         self.origin = Origin.of(frame)
-        self._keep: dict[str, list[str]] = {}
-        for name, values in (keep or {}).items():
-            self._keep.setdefault(folded(name), []).extend([values] if isinstance(values, str) else values)
+        self.meanings = {folded(name): meaning for name, meaning in (meanings or {}).items()}
+        self.cut: Cut | None = None
         self._spellings = [column_name(label) or unnamed(place) for place, label in enumerate(frame.columns)]
         self._places: dict[str, list[int]] = {}
         for place, name in enumerate(self._spellings):
@@ -70,9 +78,44 @@ class Table:
     def __getitem__(self, given: str) -> Column:
         name = self.name_of(given)
         if name not in self._typed:
-            keep = self._keep.get(folded(name), ())
-            self._typed[name] = typed_column(name, self._cells(name), keep, self.origin)
+            if self.cut and name in self.cut.names:  # All of a column's values decide how it is read.
+                self._typed[name] = self.cut.source[name].take(self.cut.rows)
+            else:
+                meaning = self.meanings.get(folded(name))
+                self._typed[name] = typed_column(name, self.cells(name), meaning, self.origin)
         return self._typed[name]
+
+    def take(self, rows: Ints, *, renumbered: bool = False) -> "Table":
+        """Some of the rows, or repeats of them. Unless renumbered, people keep their row numbers."""
+        table = Table(self.frame.iloc[rows], self.meanings)
+        table.cut = Cut(self, rows, frozenset(self.names), renumbered)
+        return table
+
+    @property
+    def whole(self) -> "Table":
+        """The table as it was given."""
+        return self.cut.source.whole if self.cut else self
+
+    @property
+    def row_numbers(self) -> Ints:
+        """What the user calls each row."""
+        if self.cut is None or self.cut.renumbered:
+            return np.arange(1, len(self) + 1)
+        return self.cut.source.row_numbers[self.cut.rows]
+
+    @property
+    def before_where(self) -> "Table":
+        return self.cut.source if self.cut and not self.cut.renumbered else self
+
+    @property
+    def left_out(self) -> int:
+        return len(self.before_where) - len(self)
+
+    def holds_coded_categories(self, name: str) -> bool:
+        """Whether only the frame's dtype says that a column's numbers are codes. A file would not."""
+        column = self[name]
+        declared = isinstance(self.cells(column.name).dtype, pd.CategoricalDtype)
+        return declared and not column.ordered and column.on_a_scale().ordered
 
     def known(self, *names: str) -> Mask:
         """The rows that have a value in every one of these columns."""
@@ -81,10 +124,10 @@ class Table:
     def texts(self, given: str) -> tuple[Ints, list[str]]:
         """A column as it is spelled, untyped: each row's place in a list of texts."""
         name = self.name_of(given)
-        places, texts = distinct_texts(name, self._cells(name))
+        places, texts = distinct_texts(name, self.cells(name))
         return places, as_list(texts)
 
-    def _cells(self, name: str) -> "pd.Series[Any]":
+    def cells(self, name: str) -> "pd.Series[Any]":
         places = self._places[folded(name)]
         first, *others = (self.frame.iloc[:, place] for place in places)
         if not all(first.equals(other) for other in others):
@@ -103,14 +146,17 @@ class Table:
         if name not in self:
             depth = frame.columns.nlevels
             frame.insert(len(frame.columns), (name, *[""] * (depth - 1)) if depth > 1 else name, column)
-        table = Table(frame, keep=self._keep)
+        table = Table(frame, self.meanings)
+        if self.cut:
+            unchanged = frozenset(each for each in self.cut.names if folded(each) != folded(name))
+            table.cut = self.cut._replace(names=unchanged)
         table._typed = {key: typed for key, typed in self._typed.items() if folded(key) != folded(name)}
         return table
 
     def with_cell(self, row: int, column: str, value: str) -> "Table":
         """A copy with one value changed, given as a user would type it."""
         typed = self[column]
-        cells = self._cells(typed.name).reset_index(drop=True)
+        cells = self.cells(typed.name).reset_index(drop=True)
         code = typed.find(value)
         if code is not None:
             # Of the user's spellings of this value, the one that a model saw most often.
@@ -131,7 +177,7 @@ class Table:
         if isinstance(example, bool | np.bool_):
             number = column.number_of(value)
             return bool(number) if number in (0, 1) else column.code_of(value)
-        if not column.ordered:
+        if not column.ordered or column.kind == "ordinal":
             return tidied(value)
         number = column.number_of(value)
         if math.isnan(number):
@@ -178,6 +224,8 @@ def unnamed(place: int) -> str:
 
 def aligned(table: Table, decisions: Any) -> "pd.Series[Any]":
     """One decision for each row, in the table's order. A Series goes by its index, the rest by position."""
+    if table.cut:
+        return aligned(table.cut.source, decisions).iloc[table.cut.rows]
     if isinstance(decisions, pd.DataFrame) and decisions.shape[1] == 1:
         decisions = decisions.iloc[:, 0]
     if isinstance(decisions, str | bytes | Mapping | set | frozenset) or not hasattr(decisions, "__len__"):

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from debate.support.errors import InputError
 from debate.table.cells import Origin
-from debate.table.columns import typed_column
+from debate.table.kinds import Meaning, typed_column
 
 
-def typed(cells, dtype=object, **options):
-    return typed_column("x", pd.Series(cells, dtype=dtype), **options)
+def typed(cells, dtype=object, origin=None, **meaning):
+    return typed_column("x", pd.Series(cells, dtype=dtype), Meaning(**meaning), origin)
 
 
 def labels(column):
@@ -144,7 +144,7 @@ def test_spellings_fold_into_the_commonest():
 def test_unknown_markers_can_be_kept_but_blanks_cannot():
     cells = ["White", "NA", "NA", "None", "?", " ", None]
     assert typed(cells).labels == ("White",)
-    assert typed(cells).remarks == (
+    assert tuple(map(str, typed(cells).remarks)) == (
         "3 cells of x read 'NA' or 'None' and count as unknown; keep them with --keep 'x=NA,None'.",
     )
     assert labels(typed(cells, keep=["na", "?", ""])) == ["White", "NA", "NA", None, None, None, None]
@@ -154,12 +154,12 @@ def test_stray_words_among_numbers_are_never_silent():
     ages = [*map(str, range(20, 60)), "refused"]
     column = typed(ages)
     assert (column.kind, column.label(40)) == ("number", None)
-    assert "'refused'" in column.remarks[0]
+    assert "'refused'" in str(column.remarks[0])
     assert typed(ages, keep=["refused"]).label(40) == "refused"
     assert labels(typed(["0", "1", "-"])) == ["0", "1", None]
     children = typed(["0", "1", "2", "3+"] * 5)
     assert children.labels == ("0", "1", "2", "3+")
-    assert "categories, not numbers" in children.remarks[0]
+    assert "categories, not numbers" in str(children.remarks[0])
     assert typed(["0"] * 50 + [">0"]).remarks == ()
 
 

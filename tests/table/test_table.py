@@ -4,6 +4,7 @@ import pytest
 
 from debate.support import limits
 from debate.support.errors import InputError
+from debate.table.kinds import Meaning
 from debate.table.reading import ReadOptions, read_frame
 from debate.table.table import Table, aligned
 
@@ -113,7 +114,9 @@ def test_a_model_gets_a_files_text_typed(tmp_path):
 
 
 def test_a_new_column_goes_by_position_and_leaves_the_rest_alone(frame):
-    table = Table(frame, keep={"Decision": ["None"]}).with_column("decision", pd.Series(["None", "b", "c"]))
+    table = Table(frame, {"Decision": Meaning(keep=("None",))}).with_column(
+        "decision", pd.Series(["None", "b", "c"])
+    )
     assert table["decision"].label(0) == "None"
     assert list(table.frame.columns) == [*frame.columns, "decision"]
     assert table.with_column("DECISION", [1, 2, 3])["decision"].labels == ("1", "2", "3")

@@ -1,15 +1,13 @@
 """What to type to open one person's debate."""
 
-import csv
-import io
-import shlex
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from debate.evidence.group_data import GroupData
 from debate.evidence.settings import Settings
 from debate.support.errors import InputError
 from debate.support.phrasing import printable
+from debate.support.shell import comma_separated, shell_line
 
 # From a group's data and a row of the table to what opens that person's debate.
 Opener: TypeAlias = Callable[[GroupData, int], str]
@@ -28,7 +26,7 @@ def debate_command(start: Sequence[str], group_data: GroupData, row: int, *, lis
         own_value = condition.operator == "=" and len(condition.values) == 1
         plain = _prints(condition.flag()) or not own_value
         words += ["--group", (condition if plain else condition.model_copy(update={"values": ()})).flag()]
-    return shlex.join([*words, "--subject", _subject(group_data, row)])
+    return shell_line([*words, "--subject", _subject(group_data, row)])
 
 
 def debate_call(study: Settings, group_data: GroupData, row: int) -> str:
@@ -40,12 +38,6 @@ def debate_call(study: Settings, group_data: GroupData, row: int) -> str:
     return f"Study(..., group={group}, features={list(group_data.recorded_settings().features or ())}).{call}"
 
 
-def comma_separated(names: Iterable[str]) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(names)
-    return line.getvalue()
-
-
 def _subject(group_data: GroupData, row: int) -> str:
     """The person's id, unless it would not lead back to them."""
     id = group_data.ids.of_row(row)
@@ -53,7 +45,7 @@ def _subject(group_data: GroupData, row: int) -> str:
         usable = _prints(id) and group_data.ids.row(id) == row
     except InputError:
         usable = False
-    return id if usable else f"row {row + 1}"
+    return id if usable else f"row {group_data.table.row_numbers[row]}"
 
 
 def _prints(text: str) -> bool:

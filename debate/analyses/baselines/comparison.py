@@ -8,7 +8,6 @@ import numpy as np
 
 from debate.analyses.baselines import irb, situation
 from debate.evidence.group_data import GroupData
-from debate.evidence.leakage import leakage_warnings
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.progress import Progress, silent
 from debate.table.columns import Ints, Mask
@@ -103,7 +102,7 @@ def compare_subject(method: Method, group_data: GroupData, row: int) -> Comparis
 def _notes(groups_data: Sequence[GroupData]) -> tuple[str, ...]:
     notes: list[str] = []
     for group_data in groups_data:
-        notes += [*group_data.population.notes, *leakage_warnings(group_data.population, besides=[])]
+        notes += [*group_data.population.notes, *map(str, group_data.suspicions)]
     return tuple(dict.fromkeys(notes))
 
 

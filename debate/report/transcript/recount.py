@@ -13,7 +13,6 @@ from debate.report.transcript.write_up import data_summary, fits_alike, listed_p
 from debate.report.voice.words import headline
 from debate.support.errors import InputError, quoted
 from debate.support.phrasing import score
-from debate.table.table import Table
 
 _BASIS = "the table gives"
 # These come from a fitted model or a rule of thumb, which another release may improve. The rest are counts.
@@ -23,9 +22,8 @@ _ESTIMATED = {"expected", "difference", "spans", "obstacle", "giveaways"}
 def recount(record: Record, frame: pd.DataFrame) -> list[str]:
     """Raises the first Disagreement. Returns notes on what could not be checked."""
     settings = record.settings
-    table = Table(frame, keep=settings.kept_values())
     try:
-        group_data = GroupData(table, settings)
+        group_data = GroupData(settings.table(frame), settings)
     except InputError as error:
         raise Disagreement(f"This is not the table that was debated. {error}") from error
     summary = data_summary(group_data)

@@ -52,7 +52,7 @@ class Words(Strict):
 
     def conditions(self, conditions: Sequence[Condition]) -> str:
         return " and ".join(
-            f"{self.column(each.column)} {each.operator} "
+            f"{self.column(each.column)} {each.verb} "
             + listed((self.value(each.column, value) for value in each.values), "or")
             for each in conditions
         )

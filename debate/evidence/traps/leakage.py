@@ -1,5 +1,6 @@
 """Features that give the decision, or the group, away."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from debate.evidence.population import Population
 from debate.support.phrasing import percent
 from debate.table.columns import Column, Mask
+from debate.table.suspicion import Suspicion
 
 _MOST_CATEGORIES = 20
 _MOSTLY_KNOWN = 0.9
@@ -21,32 +23,36 @@ class _Fit:
     accuracy: float = 0.0
 
 
-def giveaways(population: Population) -> list[str]:
-    """The features that alone determine the decision: by one cut-off, or by up to 20 categories."""
-    return [
-        column.name
-        for column in population.features
-        if (column.ordered or len(column.labels) <= _MOST_CATEGORIES)
-        and _fit(column, population.favourable).accuracy == 1
-    ]
-
-
-def leakage_warnings(population: Population, *, besides: list[str]) -> list[str]:
-    warnings = []
+def leaks(population: Population) -> Iterator[Suspicion]:
     for column in population.features:
         decision = _fit(column, population.favourable)
-        if column.name not in besides and decision.explained >= _NEARLY_THE_DECISION:
-            warnings.append(
-                f"{column.name} alone predicts {percent(decision.accuracy)} of the decisions. If it is the "
-                "classifier's own score it will explain any gap away; leave it out with --ignore."
+        if decision.accuracy == 1 and (column.ordered or len(column.labels) <= _MOST_CATEGORIES):
+            yield _to_ignore(
+                "giveaway", column, "alone determines the decision.", "is the classifier's own score"
+            )
+        elif decision.explained >= _NEARLY_THE_DECISION:
+            finding = f"alone predicts {percent(decision.accuracy)} of the decisions."
+            yield _to_ignore(
+                "score", column, finding, "is the classifier's own score it will explain any gap away"
             )
         group = _fit(column, population.in_group)
         if group.explained >= _NEARLY_THE_GROUP:
-            warnings.append(
-                f"{column.name} nearly reveals the group: alone it places {percent(group.accuracy)} of "
-                "people correctly. If it is a proxy it can hide bias; leave it out with --ignore."
+            finding = (
+                f"nearly reveals the group: alone it places {percent(group.accuracy)} of people correctly."
             )
-    return warnings
+            yield _to_ignore("proxy", column, finding, "is a proxy it can hide bias")
+
+
+def _to_ignore(kind: str, column: Column, finding: str, guess: str) -> Suspicion:
+    return Suspicion(
+        kind=kind,
+        columns=(column.name,),
+        finding=f"{column.name} {finding}",
+        advice=f"If it {guess}; leave it out with",
+        key="ignore",
+        values=(column.name,),
+        reverses=kind != "proxy",
+    )
 
 
 def _fit(column: Column, target: Mask) -> _Fit:

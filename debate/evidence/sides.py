@@ -1,0 +1,43 @@
+"""Which decisions count as refusals, and who the others are."""
+
+import numpy as np
+
+from debate.evidence.population import Population
+from debate.evidence.settings import Settings
+from debate.support.phrasing import first_few, listed, printable
+from debate.support.schema import Strict
+from debate.table.columns import Column, Mask
+from debate.table.conditions import Condition
+from debate.table.table import Table
+
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_VALUES_NAMED = 8
+
+
+class Sides(Strict):
+    refusals: str  # "action = 3 or 4"
+    others: str  # "race = Asian or White"
+
+    def __str__(self) -> str:
+        return f"Counted as refusals: {self.refusals}. The others: {self.others}."
+
+
+def sides_of(table: Table, settings: Settings, population: Population) -> Sides:
+    decision = table[settings.favourable.column].take(population.rows)
+    if settings.reference:
+        others = settings.reference_name
+    elif len(settings.group) == 1:
+        others = _the_rest(settings.group[0], population.protected[0], ~population.in_group)
+    else:
+        others = f"everyone else whose {listed(settings.protected)} is known"
+    refusals = _the_rest(settings.favourable, decision, ~population.favourable)
+    return Sides(refusals=printable(refusals), others=printable(others))
+
+
+def _the_rest(condition: Condition, column: Column, rest: Mask) -> str:
+    if not rest.any():
+        return "none"
+    if condition.operator in _OPPOSITE:
+        return f"{column.name} {_OPPOSITE[condition.operator]} {condition.values[0]}"
+    labels = [column.labels[code] for code in np.flatnonzero(np.bincount(column.codes[rest]))]
+    return f"{column.name} = {listed(first_few(labels, _VALUES_NAMED), 'or')}"

@@ -1,0 +1,26 @@
+"""Something in a table that may not be what it seems, and what settles it."""
+
+from debate.support.phrasing import printable
+from debate.support.schema import Strict
+from debate.support.shell import comma_separated, shell_line, shell_quoted
+
+
+class Suspicion(Strict):
+    kind: str
+    columns: tuple[str, ...]
+    finding: str
+    advice: str  # Leads up to the flag: "If so, leave it out with".
+    key: str  # The scenario key that settles it, which is also the flag and the keyword.
+    values: tuple[str, ...]  # Names of columns, or conditions.
+    reverses: bool = False  # Whether settling it could reverse a finding.
+
+    @property
+    def flag(self) -> str:
+        flag = f"--{self.key.replace('_', '-')}"
+        if self.key in ("keep", "unknown", "where", "group"):
+            return " ".join(f"{flag} {shell_quoted(condition)}" for condition in self.values)
+        return shell_line([flag, comma_separated(self.values)])
+
+    def __str__(self) -> str:
+        finding = self.finding.removesuffix(".") + ";" if self.advice[:1].islower() else self.finding
+        return printable(f"{finding} {self.advice} {self.flag}.")
