@@ -19,6 +19,7 @@ from debate.report.transcript.record import Record
 from debate.report.transcript.text import TextLayout
 from debate.support import limits
 from debate.support.errors import InputError
+from debate.support.files import guarded
 from debate.support.phrasing import printable, score
 
 _PROMPT = "> "
@@ -116,6 +117,7 @@ class Terminal:
     def _piped(self) -> Iterator[str]:
         """Each line is echoed, so that the output reads as a conversation."""
         if isinstance(sys.stdin, io.TextIOWrapper):
+            guarded(sys.stdin.buffer)
             sys.stdin.reconfigure(errors="replace")
         for line in sys.stdin:
             line = line.strip().removeprefix("\ufeff")

@@ -2,8 +2,6 @@
 
 import atexit
 import gc
-import os
-import sys
 from typing import Annotated
 
 import typer
@@ -21,8 +19,8 @@ from debate.cli import (
     reproduce,
     run,
 )
-from debate.cli.console import report
-from debate.support.errors import InputError
+from debate.cli.exits import failures_explained, stopping_tidily
+from debate.support.files import inputs_guarded
 from debate.support.options import command_line
 
 app = typer.Typer(
@@ -73,14 +71,5 @@ def main() -> None:
     # Searching the libraries' own objects for garbage, at import and at exit, takes a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    try:
-        with command_line():
-            app(prog_name="debate")
-    except InputError as error:
-        report(f"Error: {error}")
-        sys.exit(2)
-    except MemoryError:
-        report("Error: Out of memory. Use fewer rows, or fewer columns with --features.")
-        sys.exit(2)
-    except BrokenPipeError:  # The reader has gone, as with `| head`; flushing at exit would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with stopping_tidily(), failures_explained(), inputs_guarded(), command_line():
+        app(prog_name="debate")

@@ -34,9 +34,7 @@ def audit(
     from debate.analyses.audit.run import MIN_SIZE
 
     scenario = source.scenario()
-    out = Output.chosen(
-        format, output, ("text", "json", "csv", "html"), inputs=(source.source, scenario.data)
-    )
+    out = Output.chosen(format, output, ("text", "json", "csv", "html"))
     with progress_bar() as progress:
         found = source.study(scenario, progress).audit(
             against=against, min_size=MIN_SIZE if min_size is None else min_size, scheduler=scheduler

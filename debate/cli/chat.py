@@ -4,9 +4,11 @@ from pathlib import Path
 from typing import Annotated
 
 from debate.cli.console import Output, OutputFile, note, progress_bar
+from debate.cli.exits import ignore_stop_signals
 from debate.cli.options import PlayerFlags, SourceFlags, VoiceFlags, flag, with_flag_groups
 from debate.cli.transcripts import FORMATS, write_transcript
 from debate.support.errors import InputError
+from debate.support.files import inputs_guarded
 
 
 @with_flag_groups
@@ -38,9 +40,9 @@ def chat(
     if source.source == "-":
         raise InputError("A chat reads your lines from standard input, so the table must be a file.")
     scenario = source.scenario(**players.keys(wording))
-    inputs = (source.source, scenario.data)
-    out = Output.chosen(None, output, FORMATS, inputs=inputs)
-    saved = None if resume is None else load_record(resume)
+    out = Output.chosen(None, output, FORMATS)
+    with inputs_guarded():  # On its own, because a chat may be saved over the one that it resumes.
+        saved = None if resume is None else load_record(resume)
     log = saved.chat if saved else None
     with progress_bar() as progress:
         loaded = source.study(scenario if saved is None else as_saved(scenario, saved), progress).loaded
@@ -56,7 +58,7 @@ def chat(
     def save(path: Path) -> None:
         if path.exists() and path.resolve() not in ours:
             raise InputError(f"{path} already exists. Save under another name.")
-        write_transcript(conversation.record(), Output.chosen(None, path, FORMATS, inputs=inputs))
+        write_transcript(conversation.record(), Output.chosen(None, path, FORMATS))
         ours.add(path.resolve())
 
     terminal = Terminal(conversation, width=lambda: Output().width, colour=Output().colour, save=save)
@@ -64,6 +66,7 @@ def chat(
         terminal.hold(opening, log.lines if log else ())
     finally:
         # Written before anything more is printed: the terminal may be gone.
+        ignore_stop_signals()
         closing = conversation.close()
         record = conversation.record()
         if output is not None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from debate.support.errors import InputError, quoted, unknown
-from debate.support.files import write_text
+from debate.support.files import reserve, write_text
 from debate.support.phrasing import listed, printable
 from debate.support.progress import Progress
 
@@ -52,9 +52,9 @@ class Output:
     def chosen(
         cls, format: str | None, path: Path | None, formats: Collection[str], *, inputs: Iterable[object] = ()
     ) -> "Output":
-        """Checked before any work is done. `inputs` are files that must not be written over."""
+        """Checked before any work is done."""
         if path is not None:
-            _check_writable(path, inputs)
+            reserve(path)
             if format is None:
                 extension = path.suffix.lower()
                 format = _FORMAT_OF.get(extension, extension[1:])
@@ -83,18 +83,11 @@ class Output:
         else:
             # Files are UTF-8 wherever they are piped; only text bows to the terminal.
             encoding = sys.stdout.encoding if self.format == "text" else "utf-8"
+            unwritten = memoryview(result.encode(encoding, errors="replace"))
             sys.stdout.flush()
-            sys.stdout.buffer.write(result.encode(encoding, errors="replace"))
+            while unwritten:  # Unbuffered output may take only a part.
+                unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]
             sys.stdout.buffer.flush()
-
-
-def _check_writable(path: Path, inputs: Iterable[object]) -> None:
-    if not path.parent.is_dir():
-        raise InputError(f"Cannot write {path}: there is no folder {quoted(path.parent)}.")
-    if path.is_dir():
-        raise InputError(f"Cannot write {path}: it is a folder. Give a file's name.")
-    if path.exists() and any(os.path.exists(str(each)) and path.samefile(str(each)) for each in inputs):
-        raise InputError(f"{path} is an input of this command. Write to another file.")
 
 
 @contextmanager

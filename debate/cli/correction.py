@@ -42,12 +42,7 @@ def correction(
         raise needs_a_model("Correction distance")
     if scenario.model.kind == "llm":  # Before a single row is sent.
         raise InputError(LLM_REFUSED)
-    out = Output.chosen(
-        format,
-        output,
-        ("text", "json", "svg", "html"),
-        inputs=(source.source, scenario.data, scenario.model.file),
-    )
+    out = Output.chosen(format, output, ("text", "json", "svg", "html"))
     keys = {"known": _split(known), "weights": _weights(_split(weights)), "accuracy": accuracy}
     keys |= {"epsilon": epsilon, "context": context, "sample": sample}
     scenario = scenario.model_copy(update={"correction": scenario.correction.overridden(keys)})

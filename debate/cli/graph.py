@@ -37,7 +37,7 @@ def graph(
     from debate.qbaf.layout import lay_out
     from debate.qbaf.semantics import semantics_named
 
-    out = Output.chosen(format, output, ("text", "json", "svg"), inputs=(file,))
+    out = Output.chosen(format, output, ("text", "json", "svg"))
     semantics_named(semantics)
     qbaf = parse_bag(read_text(file), str(file))
     try:

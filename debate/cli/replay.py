@@ -44,7 +44,7 @@ def replay(
     from debate.report.transcript.redaction import redacted
     from debate.report.transcript.storage import load_record
 
-    out = form.out(file, data)
+    out = form.out()
     server = polishing_server(wording, llm)
     record = load_record(file)
     try:

@@ -24,7 +24,7 @@ def run(source: SourceFlags, players: PlayerFlags, wording: VoiceFlags, form: Tr
     from debate.report.transcript.redaction import redacted
 
     scenario = source.scenario(**players.keys(wording))
-    out = form.out(source.source, scenario.data)
+    out = form.out()
     server = polishing_server(wording, source)
     with progress_bar() as progress:
         record = source.study(scenario, progress).debate().record

@@ -29,8 +29,8 @@ class TranscriptFlags:
         bool, typer.Option("--redact", help="Leave out ids, the subject's values and individual rows.")
     ] = False
 
-    def out(self, *inputs: object) -> Output:
-        out = Output.chosen(self.format, self.output, FORMATS, inputs=inputs)
+    def out(self) -> Output:
+        out = Output.chosen(self.format, self.output, FORMATS)
         if self.summary and out.format not in ("text", "markdown"):
             raise InputError(f"--summary is text or Markdown, not {out.format}. Leave one of the two out.")
         return out

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from debate.models.model import cause_of
 from debate.support.errors import InputError, quoted
+from debate.support.files import read_bytes
 from debate.support.phrasing import listed
 
 _PICKLES = (".pkl", ".pickle", ".joblib", ".sav", ".dill", ".pt", ".pth")
@@ -18,10 +19,7 @@ def load_skops(path: Path) -> object:
         )
     import skops.io
 
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    content = read_bytes(path)
     try:
         untrusted = [quoted(name) for name in skops.io.get_untrusted_types(data=content)]
         if not untrusted:

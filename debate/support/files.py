@@ -1,9 +1,13 @@
-"""Reading users' small text files, and writing results so that no file is ever left half done."""
+"""Reading users' files, and writing results so that no input is replaced and no file is left half done."""
 
 import os
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import BinaryIO
 from uuid import uuid4
 
 from debate.support import limits
@@ -11,20 +15,77 @@ from debate.support.errors import InputError, quoted
 from debate.support.phrasing import listed
 
 
-def read_text(path: Path) -> str:
+class InputAsOutput(InputError):
+    """The fault is in the output's name, though it may come to light when the file is read."""
+
+
+@dataclass
+class _Guard:
+    read: list[os.stat_result] = field(default_factory=list)
+    outputs: set[Path] = field(default_factory=set)
+
+    def check(self, path: Path) -> None:
+        if os.path.isfile(path) and any(os.path.samestat(path.stat(), each) for each in self.read):
+            raise InputAsOutput(f"{path} is an input of this command. Write to another file.")
+
+
+_guard: ContextVar[_Guard] = ContextVar("guard")
+
+
+@contextmanager
+def inputs_guarded() -> Iterator[None]:
+    """Within this, no file is both read and written, under any of its names and in either order."""
+    token = _guard.set(_Guard())
+    try:
+        yield
+    finally:
+        _guard.reset(token)
+
+
+def guarded(file: BinaryIO) -> BinaryIO:
+    """Mark an open file as an input. Every file of the user's is read through this."""
+    guard = _guard.get(_Guard())
+    with suppress(OSError):  # A stream in memory has no descriptor.
+        guard.read.append(os.fstat(file.fileno()))
+    for path in guard.outputs:
+        guard.check(path)
+    return file
+
+
+def read_bytes(path: Path, most: int = -1) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(limits.TEXT_FILE_BYTES + 1)
-        limits.enforce(len(content), limits.TEXT_FILE_BYTES, f"bytes in {path}")
-        return content.decode("utf-8-sig")
+            return guarded(file).read(most)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_text(path: Path) -> str:
+    content = read_bytes(path, limits.TEXT_FILE_BYTES + 1)
+    limits.enforce(len(content), limits.TEXT_FILE_BYTES, f"bytes in {path}")
+    try:
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
+def reserve(path: Path) -> None:
+    """Refuse now, or as soon as it is opened as an input, a file that must not be written."""
+    if not os.path.isdir(path.parent):
+        raise InputError(f"Cannot write {path}: there is no folder {quoted(path.parent)}.")
+    if os.path.isdir(path):
+        raise InputError(f"Cannot write {path}: it is a folder. Give a file's name.")
+    guard = _guard.get(_Guard())
+    guard.check(path)
+    # Replacing a file needs no permission on it, and root is allowed anything.
+    if os.path.exists(path) and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise InputError(f"Cannot write {path}: it is read-only. Write to another file.")
+    guard.outputs.add(path)
+
+
 def write_text(path: Path, text: str) -> None:
     """Replace `path` in one step: an interrupted write leaves the old file whole."""
+    reserve(path)
     try:
         if path.exists() and not path.is_file():  # A pipe or device must not be swapped for a file.
             path.write_text(text, encoding="utf-8")

@@ -13,6 +13,7 @@ import charset_normalizer
 
 from debate.support import limits
 from debate.support.errors import InputError, quoted
+from debate.support.files import guarded
 
 PARQUET = b"PAR1"
 ZIP = b"PK\x03\x04"
@@ -33,11 +34,11 @@ def read_content(path: Path) -> bytes:
     if str(path) == "-":
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError("Nothing is piped in. Pipe a table in, or name a file.")
-        content = b"".join(_blocks(sys.stdin.buffer))
+        content = b"".join(_blocks(guarded(sys.stdin.buffer)))
     else:
         limits.enforce(path.stat().st_size, limits.TABLE_BYTES, "bytes")
         with path.open("rb") as file:
-            content = b"".join(_blocks(file))
+            content = b"".join(_blocks(guarded(file)))
     if not content.startswith(_GZIP):
         return content
     try:

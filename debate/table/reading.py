@@ -9,6 +9,7 @@ import pandas as pd
 from pydantic import Field, field_validator
 
 from debate.support.errors import InputError, quoted, unknown
+from debate.support.files import InputAsOutput
 from debate.support.schema import Strict
 from debate.table import formats
 from debate.table.cells import Origin
@@ -84,6 +85,8 @@ def read_frame(path: Path, options: ReadOptions) -> pd.DataFrame:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
     except RecursionError as error:
         raise InputError(f"Cannot read {name}. Its JSON is nested too deeply.") from error
+    except InputAsOutput:
+        raise
     except InputError as error:
         raise InputError(f"Cannot read {name}. {error}") from error
     return replace(origin, date_order=options.date_order).attached(frame)
