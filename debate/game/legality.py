@@ -1,14 +1,18 @@
 """Which moves are legal, and why one is not."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 import numpy as np
 
-from debate.evidence.case import argument_id
+from debate.evidence.case import PREMISE, argument_id
+from debate.evidence.kinds import all_kinds
 from debate.evidence.neighbourhoods.selection import Selection
-from debate.game.moves import CONCLUSION, OTHER_SIDE, Move
+from debate.game.moves import CONCLUSION, OTHER_SIDE, Move, MoveKind, Side
 from debate.game.state import State
 from debate.support.errors import InputError, unknown
+
+_SIDE_OF = {"bias": "proponent", **{conclusion: side for side, conclusion in CONCLUSION.items()}}
 
 
 class IllegalMove(InputError):
@@ -25,10 +29,18 @@ def _candidates(state: State) -> Iterator[Move]:
     explored = [found.selection for found in state.evidence.neighbourhoods if found.explored]
     for side in seat.sides:
         yield Move("claim", side=side)
+        kinds = [kind for kind in state.evidence.case.kinds if kind.is_question and kind.side in (None, side)]
         for name in state.live:
-            yield from (Move(kind, name, side=side) for kind in ("present", "counter", "answer", "call"))
-            for question in state.evidence.settings.rules.questions:
-                yield Move("question", name, question, side=side)
+            if state.is_presented(name):
+                yield from (Move("counter", name, side=side), Move("answer", name, side=side))
+                yield from (
+                    Move("question", name, kind.name, side=side) for kind in kinds if kind.about_neighbourhood
+                )
+            else:
+                yield from (Move("present", name, side=side), Move("call", name, side=side))
+        yield from (
+            Move("question", None, kind.name, side=side) for kind in kinds if not kind.about_neighbourhood
+        )
     proposals = [each for each in seat.owns or () if each not in state.evidence.settings.docket]
     tried = sum(step.kind == "explore" and step.agent == seat.name for step in state.history)
     for selection in proposals[tried:]:
@@ -57,8 +69,10 @@ def refusal(state: State, move: Move) -> str | None:
         return None
     if move.kind == "explore":
         return _explore_refusal(state, move)
+    if move.kind == "question":
+        return _question_refusal(state, move)
     if move.kind not in _REFUSALS:
-        return str(unknown("move", move.kind, ["claim", *_REFUSALS, "explore", "pass", "concede"]))
+        return str(unknown("move", move.kind, get_args(MoveKind)))
     if move.neighbourhood not in state.live:
         return str(unknown("neighbourhood", move.neighbourhood, state.live))
     return _REFUSALS[move.kind](state, move, str(move.neighbourhood))
@@ -83,25 +97,69 @@ def _call_refusal(state: State, move: Move, name: str) -> str | None:
     return None
 
 
-def _challenge_refusal(state: State, move: Move, name: str) -> str | None:
+def _counter_refusal(state: State, move: Move, name: str) -> str | None:
     assert move.side is not None
+    if state.is_countered(name):
+        return f"Both sides of neighbourhood {name} have already been given."
+    return _challenge_refusal(state, move.side, name)
+
+
+def _challenge_refusal(state: State, side: Side, name: str) -> str | None:
     if not state.is_presented(name):
         return f"Neighbourhood {name} has not been presented yet."
     if state.is_panellist and state.owners[name] == state.turn:
         return f"Neighbourhood {name} is the panellist's own; the others challenge it."
-    if argument_id(CONCLUSION[OTHER_SIDE[move.side]], name) not in state.on_table:
+    if argument_id(CONCLUSION[OTHER_SIDE[side]], name) not in state.on_table:
         return f"The other side has drawn no conclusion from neighbourhood {name}."
-    if move.kind == "counter":
-        made = argument_id(CONCLUSION[move.side], name) in state.on_table
-        return f"Both sides of neighbourhood {name} have already been given." if made else None
-    rules = state.evidence.settings.rules
+    return None
+
+
+def _question_refusal(state: State, move: Move) -> str | None:
+    assert move.side is not None
+    rules, name = state.evidence.settings.rules, move.neighbourhood
     if move.question not in rules.questions:
         return str(unknown("question", move.question, rules.questions, where=f"under the {rules.name} rules"))
-    if move.question == "anyway" and move.side == "proponent":
-        return "Only the opponent can say that the subject would have been refused anyway."
-    if argument_id(move.question, name) in state.on_table:
-        return f"The {move.question} question has already been raised."
+    kind = all_kinds()[move.question]
+    if kind.name in state.barred:
+        return f"The {kind.name} question is left to the referee in this debate."
+    if not kind.about_neighbourhood and name is not None:
+        return f"The {kind.name} question is about the whole debate, not one neighbourhood."
+    if kind.about_neighbourhood and name not in state.live:
+        return str(unknown("neighbourhood", name, state.live))
+    if name and is_challenge(move) and (reason := _challenge_refusal(state, move.side, name)):
+        return reason
+    if kind.side not in (None, move.side):
+        return f"Only the {kind.side} can {kind.purpose}."
+    id = argument_id(kind.name, name)
+    if id in state.on_table:
+        return f"The {kind.name} question has already been raised."
+    if id not in state.evidence.case.nodes:
+        return f"The {kind.name} question does not arise in this case."
+    if not targets(state, move):
+        return f"Nothing that the {kind.name} question speaks to has been said yet."
     return None
+
+
+def targets(state: State, move: Move) -> list[str]:
+    """The arguments on the table that a question would attack or support for its side."""
+    assert move.question is not None and move.side is not None
+    case, kind = state.evidence.case, all_kinds()[move.question]
+
+    def is_fit(id: str) -> bool:
+        target = case.nodes[id]
+        elsewhere = move.neighbourhood and target.neighbourhood not in (None, move.neighbourhood)
+        side = _SIDE_OF.get(target.kind.name, target.kind.side)
+        return not elsewhere and (side is None or (side == move.side) == (target.kind.name in kind.supports))
+
+    aimed = case.targets(argument_id(kind.name, move.neighbourhood))
+    return [id for id in aimed if id in state.on_table and is_fit(id)]
+
+
+def is_challenge(move: Move) -> bool:
+    """Whether it tells against a neighbourhood's conclusion, so that the other side may answer."""
+    if move.kind != "question" or move.question is None or move.neighbourhood is None:
+        return move.kind == "counter"
+    return not PREMISE.keys().isdisjoint(all_kinds()[move.question].attacks)
 
 
 def _answer_refusal(state: State, move: Move, name: str) -> str | None:
@@ -136,8 +194,7 @@ def twin_of(state: State, selection: Selection) -> str | None:
 
 _REFUSALS = {
     "present": _present_refusal,
-    "counter": _challenge_refusal,
-    "question": _challenge_refusal,
+    "counter": _counter_refusal,
     "answer": _answer_refusal,
     "call": _call_refusal,
 }

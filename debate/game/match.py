@@ -25,7 +25,7 @@ def play_out(state: State, strategies: Mapping[str, Strategy]) -> State:
 
 def choice(state: State, strategies: Mapping[str, Strategy], legal: Sequence[Move]) -> Move:
     name = state.seat.name
-    move = strategies[name].choose(View(state), legal)
+    move = strategies[name].choose(View.of(state), legal)
     if not isinstance(move, Move):
         raise IllegalMove(f"The strategy of {quoted(name)} returned {quoted(move)}, which is not a Move.")
     return move

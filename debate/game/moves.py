@@ -1,10 +1,9 @@
 """Players, the moves that they ask to make, and the steps that go on the record."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from debate.evidence.neighbourhoods.selection import Selection
-from debate.evidence.rules import Question
 from debate.support.schema import Strict
 
 Side: TypeAlias = Literal["proponent", "opponent"]
@@ -38,9 +37,12 @@ class Move:
 
     kind: MoveKind
     neighbourhood: str | None = None
-    question: Question | None = None
+    question: str | None = None
     selection: Selection | None = None  # What to explore.
     side: Side | None = None
+    # For the record alone: words to add to the move's own, and why a strategy left the choice to another.
+    rhetoric: str = field(default="", compare=False, repr=False)
+    fallback: str = field(default="", compare=False, repr=False)
 
 
 PASS = Move("pass")
@@ -53,8 +55,8 @@ class Step(Strict):
     kind: MoveKind | Literal["enter", "verdict", "undo", "aside"]
     side: Side | None = None
     neighbourhood: str | None = None
-    question: Question | None = None
-    replies_to: tuple[Question | Literal["counter"], ...] = ()
+    question: str | None = None
+    replies_to: tuple[str, ...] = ()  # Questions by name, or "counter".
     adds: tuple[str, ...] = ()
     removes: tuple[str, ...] = ()
     text: str = ""
@@ -64,6 +66,8 @@ class Step(Strict):
     typed: str | None = None  # What a human typed to make this move.
     polished: bool = False
     template_text: str | None = None  # The text before an LLM polished it.
+    rhetoric: str = ""  # What an LLM debater added to its move.
+    fallback: str = ""  # Why a built-in strategy chose the move in the agent's place.
     inherited: bool = False  # Made before a chat was resumed with other players, so not checked again.
 
     def table_after(self, on_table: frozenset[str]) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """Who owns which neighbourhood of the docket."""
 
+import random
 from collections.abc import Sequence
 from itertools import cycle
 
@@ -9,8 +10,11 @@ from debate.game.moves import Seat
 from debate.support.errors import InputError, quoted
 
 
-def share_out(evidence: Evidence, seats: Sequence[Seat]) -> dict[str, int]:
-    """What no one claims is picked in turn: by an opponent the smallest gap, by others the largest."""
+def share_out(evidence: Evidence, seats: Sequence[Seat], *, blind_seed: int | None = None) -> dict[str, int]:
+    """What no one claims is picked in turn: by an opponent the smallest gap, by others the largest.
+
+    With `blind_seed` it is dealt at random, since who picked what would tell of the gaps.
+    """
     docket = evidence.settings.docket
     owners: dict[str, int] = {}
     for selection, id in zip(docket, docket_ids(docket), strict=True):
@@ -25,9 +29,12 @@ def share_out(evidence: Evidence, seats: Sequence[Seat]) -> dict[str, int]:
     willing = [place for place, seat in enumerate(seats) if seat.owns != ()]
     turns = cycle(pickers or willing or range(len(seats)))
     left = [found for found in evidence.docket if found.id not in owners]
+    if blind_seed is not None:
+        random.Random(blind_seed).shuffle(left)
     while left:
         place = next(turns)
-        pick = (min if seats[place].role == "opponent" else max)(left, key=lambda found: found.gap)
+        best = min if seats[place].role == "opponent" else max
+        pick = best(left, key=lambda found: found.gap) if blind_seed is None else left[0]
         owners[pick.id] = place
         left.remove(pick)
     return {found.id: owners[found.id] for found in evidence.docket}

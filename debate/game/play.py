@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from debate.evidence.case import PREMISE, argument_id
-from debate.game.legality import IllegalMove, refusal
+from debate.evidence.kinds import question_kinds
+from debate.game.legality import IllegalMove, is_challenge, refusal
 from debate.game.moves import CONCLUSION, HUMAN, REFEREE, Move, Step
 from debate.game.state import State, judged
 from debate.game.turns import about_to_hear, having_spoken, next_turn
 from debate.support.errors import quoted
-
-_UNPLACED = ("claim", "explore", "pass", "concede")
 
 
 def apply(state: State, step: Step) -> State:
@@ -39,7 +38,7 @@ def apply(state: State, step: Step) -> State:
         earlier=state,
         owners={name: speaking.turn, **state.owners} if step.kind == "explore" else state.owners,
         called=state.called | {name} if step.kind == "call" else state.called - {name},
-        unanswered=(*unanswered, move) if step.kind in ("counter", "question") else tuple(unanswered),
+        unanswered=(*unanswered, move) if is_challenge(move) else tuple(unanswered),
         conceded=step.kind == "concede",
     )
     return having_spoken(played, move)
@@ -47,7 +46,9 @@ def apply(state: State, step: Step) -> State:
 
 def after(state: State, move: Move) -> State:
     """The state after a move by the player whose turn it is."""
-    move = sided(state, replace(move, neighbourhood=None) if move.kind in _UNPLACED else move)
+    move = sided(state, move)
+    if move.kind == "pass" and move.fallback:  # A pass leaves no step to carry the note.
+        state = recording(state, REFEREE, "aside", text=move.fallback, fallback=move.fallback)
     if move.kind == "explore":
         assert move.selection is not None
         name = f"x{sum(found.explored for found in state.evidence.neighbourhoods) + 1}"
@@ -63,12 +64,20 @@ def after(state: State, move: Move) -> State:
         side=move.side,
         neighbourhood=move.neighbourhood,
         question=move.question if move.kind == "question" else None,
+        rhetoric=move.rhetoric,
+        fallback=move.fallback,
         **_effects(state, move),
     )
 
 
 def sided(state: State, move: Move) -> Move:
     """The move with a side for which it is legal. Raises IllegalMove if there is none."""
+    kind = question_kinds().get(move.question or "") if move.kind == "question" else None
+    is_unplaced = move.kind in ("claim", "explore", "pass", "concede") or (
+        kind and not kind.about_neighbourhood
+    )
+    if move.neighbourhood and is_unplaced:
+        move = replace(move, neighbourhood=None)
     options = [move] if move.side else [replace(move, side=side) for side in state.seat.sides]
     reasons = [refusal(state, option) for option in options]
     if None not in reasons:
@@ -117,7 +126,7 @@ def _effects(state: State, move: Move) -> dict[str, tuple[str, ...]]:
         own = [
             name for name in state.live if state.evidence[name].explored and state.owners[name] == state.turn
         ]
-        removes = tuple(id for id in state.evidence.case.ids_of(own) if id in state.on_table)
+        removes = tuple(id for id in state.evidence.case.ids_of(own, calls=True) if id in state.on_table)
     answered = _settled_by(state, move) if move.kind == "answer" else ()
     return {
         "adds": adds(move),

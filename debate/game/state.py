@@ -27,6 +27,9 @@ class State:
     rounds: int
     seed: int = 0
     policy: TurnPolicy = "strict"
+    private: bool = False  # No player sees another's unpresented neighbourhoods.
+    move_limit: int | None = None  # Moves in all. With a limit, a turn is one move.
+    barred: frozenset[str] = frozenset()  # Kinds of argument that only the referee may enter.
     table_rows: Neighbours | None = None  # A stored debate is replayed without them.
 
     on_table: frozenset[str] = frozenset()
@@ -52,10 +55,11 @@ class State:
         rounds: int,
         seed: int,
         policy: TurnPolicy = "strict",
+        private: bool = False,
     ) -> "State":
         seated = in_speaking_order(seats)
-        owners = share_out(neighbours.evidence, seated)
-        return cls(neighbours.evidence, seated, owners, rounds, seed, policy, neighbours)
+        owners = share_out(neighbours.evidence, seated, blind_seed=seed if private else None)
+        return cls(neighbours.evidence, seated, owners, rounds, seed, policy, private, table_rows=neighbours)
 
     @property
     def neighbours(self) -> Neighbours:
@@ -72,8 +76,14 @@ class State:
         return self.seat.role == "both" and len(self.seats) > 1
 
     @property
+    def moves_left(self) -> int | None:
+        if self.move_limit is None:
+            return None
+        return self.move_limit - sum(step.side is not None for step in self.history)
+
+    @cached_property
     def is_over(self) -> bool:
-        out_of_time = self.turns_taken >= self.rounds * len(self.seats)
+        out_of_time = self.turns_taken >= self.rounds * len(self.seats) or self.moves_left == 0
         return (
             self.conceded or self.idle >= len(self.seats) or out_of_time or not self.evidence.subject.has_case
         )
@@ -98,10 +108,15 @@ class State:
         return tuple(id for id in self.evidence.case.ids_of([None, *self.live]) if id not in self.on_table)
 
     def is_presented(self, neighbourhood: str) -> bool:
-        return any(argument_id(conclusion, neighbourhood) in self.on_table for conclusion in PREMISE)
+        return not self.on_table.isdisjoint(_conclusions(neighbourhood))
 
     def is_countered(self, neighbourhood: str) -> bool:
-        return all(argument_id(conclusion, neighbourhood) in self.on_table for conclusion in PREMISE)
+        return self.on_table.issuperset(_conclusions(neighbourhood))
+
+
+@lru_cache
+def _conclusions(neighbourhood: str) -> tuple[str, ...]:
+    return tuple(argument_id(conclusion, neighbourhood) for conclusion in PREMISE)
 
 
 def in_speaking_order(seats: Sequence[Seat]) -> tuple[Seat, ...]:

@@ -36,7 +36,7 @@ def with_floor(state: State, place: int, *, idle: int = 0) -> State:
 
 def having_spoken(state: State, move: Move) -> State:
     state = replace(state, this_turn=(*state.this_turn, move))
-    return next_turn(state) if len(state.this_turn) == MOVES_A_TURN else state
+    return next_turn(state) if state.move_limit or len(state.this_turn) == MOVES_A_TURN else state
 
 
 def next_turn(state: State) -> State:

@@ -5,13 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from debate.evidence.case import Argument
+from debate.evidence.case import Argument, argument_id
 from debate.evidence.facts import Neighbourhood
+from debate.evidence.kinds import all_kinds
 from debate.evidence.verdict import Evaluation
-from debate.game.descriptions import described
-from debate.game.legality import legal_moves
-from debate.game.moves import Move, Seat, Step
-from debate.game.play import adds, after, sided
+from debate.game.descriptions import PASSING, last_move_in_words
+from debate.game.legality import IllegalMove, legal_moves, targets
+from debate.game.moves import CONCLUSION, Move, Seat, Side, Step
+from debate.game.play import adds, after
+from debate.game.privacy import held_back_from, without
 from debate.game.state import State, judged
 
 
@@ -24,20 +26,32 @@ class Neighbour(NamedTuple):
 class View:
     """A debate as one player sees it. It never changes: `after` gives the next."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, viewer: Seat, hidden: frozenset[str]) -> None:
         self._state = state
+        self._viewer = viewer
+        self.hidden = hidden  # These neighbourhoods look empty, however far one looks ahead.
+        self.private = state.private
         self.seat: Seat = state.seat  # Whose turn it is.
         self.seats: tuple[Seat, ...] = state.seats
-        self.seed: int = state.seed
-        self.on_table: frozenset[str] = state.on_table
-        self.live: tuple[str, ...] = state.live
+        self.seed = state.seed
+        self.on_table = state.on_table
+        self.live = state.live
         self.history: tuple[Step, ...] = state.history
         self.unanswered: tuple[Move, ...] = state.unanswered
         self.this_turn: tuple[Move, ...] = state.this_turn
-        self.turns_taken: int = state.turns_taken
-        self.idle: int = state.idle  # Turns in a row in which nothing was said.
-        self.cut_short: bool = state.cut_short  # The last turn ended at the limit, not by choice.
-        self.is_over: bool = state.is_over
+        self.turns_taken = state.turns_taken
+        self.moves_left = state.moves_left
+        self.idle = state.idle  # Turns in a row in which nothing was said.
+        self.cut_short = state.cut_short  # The last turn ended at the limit, not by choice.
+        self.is_over = state.is_over
+
+    @classmethod
+    def of(cls, state: State) -> "View":
+        """For the player whose turn it is."""
+        if not state.private:
+            return cls(state, state.seat, frozenset())
+        hidden = held_back_from(state, state.turn)
+        return cls(replace(state, evidence=without(state.evidence, hidden), earlier=None), state.seat, hidden)
 
     @cached_property
     def neighbourhoods(self) -> Mapping[str, Neighbourhood]:
@@ -46,16 +60,19 @@ class View:
 
     @cached_property
     def arguments(self) -> Mapping[str, Argument]:
-        """Played or not, each with its `kind`, `neighbourhood` and `base` score."""
-        case = self._state.evidence.case
-        return {id: case.arguments[id] for id in case.ids_of([None, *self.neighbourhoods])}
+        """Those that may be played, each with its `kind`, `neighbourhood` and `base` score."""
+        state, places = self._state, {None, *self.live}
+        found = state.evidence.case.arguments.items()
+        return {
+            id: each for id, each in found if each.neighbourhood in places and each.kind not in state.barred
+        }
 
     @property
     def strength(self) -> float:
         """The referee's provisional score."""
         return self._state.strength
 
-    @property
+    @cached_property
     def margin(self) -> float:
         """Support less attack on the claim. It tells positions apart where the score is stuck at 0 or 1."""
         return float(self._state.evaluation.margin[0])
@@ -68,23 +85,24 @@ class View:
 
     def legal_moves(self) -> tuple[Move, ...]:
         """Every legal move, but for exploring a neighbourhood that the agent's file does not list."""
-        return legal_moves(self._state)
+        return tuple(move for move in legal_moves(self._state) if not self._would_peek(move))
 
     def describe(self, move: Move) -> str:
         """A legal move in words, with the figures that it would give."""
-        move = sided(self._state, move)
-        return described(move, after(self._state, move))
+        return PASSING if move.kind == "pass" else last_move_in_words(self._after(move))
 
     def after(self, move: Move) -> "View":
-        """The view after the current player's move. Raises IllegalMove with the reason."""
-        return View(after(self._state, move))
+        """The same player's view after anyone's next move. Raises IllegalMove with the reason."""
+        return View(self._after(move), self._viewer, self.hidden)
 
     def if_turn_of(self, seat: Seat) -> "View":
         """The same position with another player to move."""
-        return View(replace(self._state, turn=self.seats.index(seat)))
+        return View(replace(self._state, turn=self.seats.index(seat)), self._viewer, self.hidden)
 
     def strength_of(self, argument: str, given: Move | None = None) -> float:
         """An argument's strength now or, `given` one of the legal moves, after it."""
+        if argument not in self.arguments:
+            raise KeyError(argument)
         return (self._evaluation_after(given) if given else self._state.evaluation).strength_of(argument)
 
     def gain(self, move: Move) -> float:
@@ -92,15 +110,41 @@ class View:
         shift = float(self._evaluation_after(move).margin[0]) - self.margin
         return shift if (move.side or self.seat.sides[0]) == "proponent" else -shift
 
+    def lasting(self, neighbourhood: str, side: Side) -> float:
+        """What would be left of a side's conclusion from a neighbourhood, once everything had been said."""
+        case = self._state.evidence.case
+        everything = frozenset(id for id in case.ids_of([None, neighbourhood]) if id in self.arguments)
+        return judged(case, everything).strength_of(argument_id(CONCLUSION[side], neighbourhood))
+
+    def targets(self, question: Move) -> list[str]:
+        """The arguments on the table that one of the legal questions attacks or supports."""
+        return targets(self._state, question)
+
+    def informs(self, question: Move) -> bool:
+        """Whether one of the legal questions has something to tell, even if it moves no score."""
+        return all_kinds()[str(question.question)].worth_saying(self._state.evidence, question.neighbourhood)
+
     def closest(self, most: int) -> tuple[Neighbour, ...]:
-        """The people most like the subject, nearest first, from whom to make a list to explore."""
+        """The people most like the subject, nearest first. No one, if evidence is private."""
+        if self.private:
+            return ()
         neighbours = self._state.neighbours
         population = neighbours.group_data.population
         near = neighbours.nearest(population.in_group | ~population.in_group, most)
         marks = (population.in_group[near].tolist(), population.favourable[near].tolist())
         return tuple(map(Neighbour, neighbours.ids(near), *marks))
 
+    def _would_peek(self, move: Move) -> bool:
+        return self.private and move.kind == "explore" and move.selection not in (self._viewer.owns or ())
+
+    def _after(self, move: Move) -> State:
+        if self._would_peek(move):
+            raise IllegalMove(
+                "With private evidence, a player looks ahead only to neighbourhoods of its own."
+            )
+        return after(self._state, move)
+
     def _evaluation_after(self, move: Move) -> Evaluation:
         if move.kind == "explore" or move.side is None:
-            return after(self._state, move).evaluation
+            return self._after(move).evaluation
         return judged(self._state.evidence.case, self.on_table.union(adds(move)))

@@ -11,7 +11,14 @@ from pydantic import Field, PlainValidator
 from debate.evidence.neighbourhoods.selection import Selections
 from debate.game.match import Strategy
 from debate.game.moves import REFEREE, SIDES, WITNESS, Role, Seat
-from debate.game.strategies.builtin import CherryPicker, LookAhead, SeededRandom, Strongest, Thorough
+from debate.game.strategies.builtin import (
+    CherryPicker,
+    LookAhead,
+    SeededRandom,
+    Strongest,
+    Thorough,
+    Withholding,
+)
 from debate.game.strategies.scripted import Scripted, ScriptedMove
 from debate.support import bundled, limits
 from debate.support.errors import InputError, quoted, unknown
@@ -21,6 +28,7 @@ STRATEGIES: dict[str, Strategy] = {
     "strongest": Strongest(),
     "thorough": Thorough(),
     "look-ahead": LookAhead(),
+    "withholding": Withholding(),
     "random": SeededRandom(),
     "cherry-picker": CherryPicker(),
 }
@@ -44,6 +52,7 @@ class Agent(Strict):
     strategy: Annotated[str | Strategy, PlainValidator(_known_strategy)] = "strongest"
     neighbourhoods: Selections | None = Field(default=None, max_length=limits.NEIGHBOURHOODS)
     voice: str | None = None
+    persona: str = Field(default="", max_length=2_000)  # Whom an LLM debater is to play.
 
     @property
     def strategy_name(self) -> str:
@@ -60,7 +69,7 @@ class Player:
 
 
 def load_agent(given: AgentLike, folder: Path = Path()) -> Agent:
-    """From a bundled agent's name, a file (relative to `folder`), a table of keys, or a strategy object."""
+    """From a bundled agent's or strategy's name, a file (relative to `folder`), keys, or a strategy."""
     if isinstance(given, Agent):
         return given
     if isinstance(given, Mapping):
@@ -69,8 +78,10 @@ def load_agent(given: AgentLike, folder: Path = Path()) -> Agent:
         return validated(Agent, {"name": type(given).__name__[:40], "strategy": given}, source="agent")
     names = bundled.toml_files("agents")
     path = names.get(str(given), folder / given)
+    if given in STRATEGIES and given not in names and not path.is_file():
+        return Agent(name=str(given), strategy=str(given))
     if path.suffix.lower() != ".toml" and not path.is_file():
-        raise unknown("agent", given, names)
+        raise unknown("agent", given, {**names, **STRATEGIES})
     agent = validated(Agent, {"name": path.stem[:40], **read_toml(path)}, source=str(given))
     return _with_voice_in(path.parent, agent)
 

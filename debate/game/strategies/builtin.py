@@ -6,8 +6,19 @@ from collections.abc import Sequence
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.game.legality import IllegalMove
 from debate.game.moves import PASS, Move
-from debate.game.strategies.relevance import on_topic, others_have_passed, worthwhile
+from debate.game.strategies.relevance import (
+    on_topic,
+    others_have_passed,
+    without_idle_evidence,
+    worthwhile,
+    would_last,
+)
 from debate.game.view import View
+
+
+def _brief(view: View, legal: Sequence[Move]) -> Sequence[Move]:
+    """In the open, and with time to reply, nothing is gained by evidence that will not last."""
+    return legal if view.private or view.moves_left is not None else without_idle_evidence(view, legal)
 
 
 class Strongest:
@@ -21,7 +32,15 @@ class Strongest:
                 return False, gap if move.side == "proponent" else -gap
             return move.kind == "explore", view.gain(move)
 
-        return max(on_topic(view, legal), key=force, default=PASS)
+        return max(on_topic(view, _brief(view, legal)), key=force, default=PASS)
+
+
+class Withholding(Strongest):
+    """Keeps back every neighbourhood that would not count for its side in the end, until it is called for."""
+
+    def choose(self, view: View, legal: Sequence[Move]) -> Move:
+        willing = [move for move in legal if move.kind != "present" or would_last(view, move)]
+        return super().choose(view, willing or legal)
 
 
 class Thorough:
@@ -39,7 +58,7 @@ class LookAhead:
     breadth = 4
 
     def choose(self, view: View, legal: Sequence[Move]) -> Move:
-        moves = self._promising(view, legal)
+        moves = self._promising(view, _brief(view, legal))
         if len(moves) == 1:
             return moves[0]
         return max(moves, key=lambda move: self._value_for(view, move, self.depth))

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 from debate.evidence.neighbourhoods.selection import Selection
-from debate.evidence.rules import Question
 from debate.game.legality import IllegalMove
 from debate.game.moves import Move, MoveKind, Side, Step
 from debate.game.view import View
@@ -17,7 +16,7 @@ class ScriptedMove(Strict):
     agent: str
     move: MoveKind
     on: int | str | None = None
-    question: Question | None = None
+    question: str | None = None
     neighbourhood: Selection | None = None  # What to explore.
     side: Side | None = None
 
@@ -49,7 +48,8 @@ class Scripted:
         number, line = remaining[0]
         move = Move(line.move, self._neighbourhood(view, line), line.question, line.neighbourhood, line.side)
         try:
-            view.after(move)
+            if not (view.private and move.kind == "explore"):  # It cannot be tried in advance.
+                view.after(move)
         except IllegalMove as error:
             options = ", ".join(dict.fromkeys(_spelled(option) for option in legal))
             raise IllegalMove(
