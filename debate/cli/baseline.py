@@ -37,7 +37,6 @@ def baseline(
     """
     from debate.analyses.baselines.comparison import Method
     from debate.analyses.baselines.report import BaselineReport
-    from debate.report.result import rendered
 
     if everyone and subject is not None:
         raise InputError("Give --subject for one person or --all for everyone, not both.")
@@ -47,7 +46,7 @@ def baseline(
     if len(sizes) > 1:
         raise InputError(f"A baseline uses one neighbourhood. Give one size, as in --k {sizes[-1]}.")
     chosen = Method.chosen(method, sizes[0], threshold)
-    out = Output.chosen(format, output, BaselineReport.formats, inputs=(source.source, scenario.data))
+    out = Output.chosen(format, output, BaselineReport.formats)
     if source.rules or source.semantics:
         note("--rules and --semantics belong to debates; they do not change a baseline.")
 
@@ -55,4 +54,4 @@ def baseline(
         comparison = source.study(scenario, progress).baseline(chosen, None if everyone else scenario.subject)
     for line in comparison.notes:
         note(line)
-    out.write(rendered(BaselineReport(comparison), out.format, out.width, out.colour))
+    out.show(BaselineReport(comparison))

@@ -27,14 +27,13 @@ def calibrate(
       debate calibrate people.csv --favourable approved=yes --group sex=female --tables 20 -o rates.json
     """
     from debate.experiments.calibration_report import CalibrationReport
-    from debate.report.result import rendered
 
     if not 1 <= tables <= _MOST_TABLES:
         raise InputError(f"--tables takes a count from 1 to {_MOST_TABLES:,}, not {tables}.")
     if seed < 0:
         raise InputError(f"--seed takes a whole number from 0 up, not {seed}.")
     scenario = source.scenario()
-    out = Output.chosen(format, output, CalibrationReport.formats, inputs=(source.source, scenario.data))
+    out = Output.chosen(format, output, CalibrationReport.formats)
     with progress_bar() as progress:
         results = source.study(scenario, progress).calibrate(tables, seed)
-    out.write(rendered(CalibrationReport(results), out.format, out.width, out.colour))
+    out.show(CalibrationReport(results))

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +12,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from debate.support.errors import InputError, quoted, unknown
+from debate.support.errors import unknown
 from debate.support.files import reserve, write_text
-from debate.support.phrasing import listed, printable
+from debate.support.formats import DEFAULT_WIDTH, format_of, rendered
+from debate.support.phrasing import printable
 from debate.support.progress import Progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bars
     from rich.progress import TaskID
+
+    from debate.report.result import Result
 
 OutputFile = Annotated[
     Path | None,
@@ -28,8 +31,7 @@ OutputFile = Annotated[
     ),
 ]
 
-_FORMAT_OF = {".txt": "text", ".md": "markdown", ".htm": "html"}
-_WIDEST, _NARROWEST, _PIPED_WIDTH = 120, 20, 100
+_WIDEST, _NARROWEST = 120, 20
 _PATIENCE_SECONDS = 0.7
 
 
@@ -49,19 +51,11 @@ class Output:
     path: Path | None = None
 
     @classmethod
-    def chosen(
-        cls, format: str | None, path: Path | None, formats: Collection[str], *, inputs: Iterable[object] = ()
-    ) -> "Output":
+    def chosen(cls, format: str | None, path: Path | None, formats: Collection[str]) -> "Output":
         """Checked before any work is done."""
         if path is not None:
             reserve(path)
-            if format is None:
-                extension = path.suffix.lower()
-                format = _FORMAT_OF.get(extension, extension[1:])
-                if format not in formats:
-                    by_format = {name: ending for ending, name in _FORMAT_OF.items() if name != "html"}
-                    endings = listed((by_format.get(name, f".{name}") for name in formats), "or")
-                    raise InputError(f"Cannot tell the format of {quoted(path)}. End it in {endings}.")
+            format = format_of(path, formats) if format is None else format
         if format is not None and format not in formats:
             raise unknown("format", format, formats)
         return cls(format or "text", path)
@@ -73,8 +67,11 @@ class Output:
 
     @property
     def width(self) -> int:
-        columns = _PIPED_WIDTH if self.path else shutil.get_terminal_size((_PIPED_WIDTH, 0)).columns
+        columns = DEFAULT_WIDTH if self.path else shutil.get_terminal_size((DEFAULT_WIDTH, 0)).columns
         return max(_NARROWEST, min(_WIDEST, columns))
+
+    def show(self, result: "Result") -> None:
+        self.write(rendered(result, self.format, width=self.width, colour=self.colour))
 
     def write(self, result: str) -> None:
         if self.path is not None:

@@ -29,9 +29,7 @@ def reproduce(
       debate reproduce --data tables --tables 2,4 --seeds 1 -o results.md
     """
     from debate.experiments import reproduce as experiments
-    from debate.experiments.paper_data import ORIGINS
     from debate.experiments.reproduce_report import ReproductionReport
-    from debate.report.result import rendered
 
     numbers = set(tables.replace(",", " ").split())
     if not numbers or not numbers <= set("1234"):
@@ -39,8 +37,7 @@ def reproduce(
     if not 1 <= seeds <= _MOST_SEEDS:
         raise InputError(f"--seeds takes a count from 1 to {_MOST_SEEDS}, not {seeds}.")
     folder = data.expanduser()
-    inputs = [folder / name for name in ORIGINS]
-    out = Output.chosen(format, output, ReproductionReport.formats, inputs=inputs)
+    out = Output.chosen(format, output, ReproductionReport.formats)
     with progress_bar() as progress:
         results = experiments.reproduce(folder, [int(number) for number in numbers], seeds, progress)
-    out.write(rendered(ReproductionReport(results), out.format, out.width, out.colour))
+    out.show(ReproductionReport(results))

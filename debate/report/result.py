@@ -1,7 +1,6 @@
 """What every result shares: its formats, and how it is saved and shown."""
 
 import json
-from abc import ABC, abstractmethod
 from os import PathLike
 from pathlib import Path
 from typing import ClassVar
@@ -10,17 +9,17 @@ from debate.report.blocks import Block
 from debate.report.markdown import as_markdown
 from debate.report.text import as_text
 from debate.support.files import write_text
-from debate.support.formats import DEFAULT_WIDTH, format_of
+from debate.support.formats import DEFAULT_WIDTH, format_of, rendered
 from debate.support.pages import render_page
 
 
-class Result(ABC):
+class Result:
     """A subclass gives its blocks, and a `to_` method for each format that is not made from them."""
 
     formats: ClassVar[tuple[str, ...]] = ("text", "markdown", "json", "html")
 
-    @abstractmethod
-    def _blocks(self) -> list[Block]: ...
+    def _blocks(self) -> list[Block]:
+        raise NotImplementedError
 
     def to_text(self, *, width: int = DEFAULT_WIDTH, colour: bool = False) -> str:
         return as_text(self._blocks(), width, colour)
@@ -46,9 +45,3 @@ class Result(ABC):
 
 def as_json(content: object, indent: int = 2) -> str:
     return json.dumps(content, indent=indent, ensure_ascii=False, allow_nan=False) + "\n"
-
-
-def rendered(result: Result, format: str, width: int = DEFAULT_WIDTH, colour: bool = False) -> str:
-    if format == "text":
-        return result.to_text(width=width, colour=colour)
-    return str(getattr(result, f"to_{format}")())

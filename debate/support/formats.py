@@ -28,3 +28,8 @@ def format_of(path: Path, formats: Collection[str]) -> str:
             return name
     endings = listed((EXTENSIONS[name][0] for name in formats), "or")
     raise InputError(f"Cannot tell the format of {quoted(path)}. End it in {endings}.")
+
+
+def rendered(result: object, format: str, **layout: object) -> str:
+    """What the result's `to_` method gives. Only text has a layout."""
+    return str(getattr(result, f"to_{format}")(**layout if format == "text" else {}))

@@ -1,6 +1,6 @@
 """A debate as one HTML file that needs nothing else."""
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from debate.report.transcript import findings, heading, labels
 from debate.report.transcript import small_print as particulars
@@ -39,12 +39,4 @@ def as_html(record: Record) -> str:
             "moves": [step.model_dump(include={"adds", "removes", "neighbourhood"}) for step in record.moves],
             "sizes": {found.id: [found.group.count, found.others.count] for found in record.neighbourhoods},
         },
-    )
-
-
-def as_frame(record: Record) -> str:
-    """A frame keeps the page's styles and ids apart from a notebook's, and from another debate's."""
-    return (
-        f'<iframe srcdoc="{escape(as_html(record))}" sandbox="allow-scripts" title="A debate about bias" '
-        'style="width: 100%; height: 46rem; border: 1px solid #8886; resize: vertical"></iframe>'
     )

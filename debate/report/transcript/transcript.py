@@ -1,40 +1,32 @@
 """What a debate gives back."""
 
 import logging
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from debate.evidence.facts import Verdict
 from debate.game.moves import Step
+from debate.report.result import Result
 from debate.report.transcript import findings, redaction
 from debate.report.transcript.checking import check
 from debate.report.transcript.formats import RENDERERS, final_graph
-from debate.report.transcript.html import as_frame
 from debate.report.transcript.record import Record
 from debate.report.transcript.storage import load_record
 from debate.report.transcript.text import DEFAULT_WIDTH, as_text
 from debate.support.errors import quoted
-from debate.support.files import save_by_extension
 from debate.support.phrasing import score
 
 if TYPE_CHECKING:
     import networkx as nx
 
-_FORMAT_OF = {
-    ".txt": "text",
-    ".md": "markdown",
-    ".json": "json",
-    ".html": "html",
-    ".svg": "svg",
-    ".bag": "bag",
-}
 _log = logging.getLogger("debate")
 
 
-class Transcript:
+class Transcript(Result):
     """A finished debate. Get one from `Study.debate` or `Transcript.load`."""
+
+    formats = tuple(RENDERERS)
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -46,10 +38,6 @@ class Transcript:
         for note in check(record):
             _log.warning(note)
         return cls(record)
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """The extension picks the format. An interrupted write leaves the old file whole."""
-        save_by_extension(path, {ending: partial(self._as, name) for ending, name in _FORMAT_OF.items()})
 
     @property
     def subject(self) -> str | None:
@@ -114,12 +102,6 @@ class Transcript:
 
     def _as(self, format: str) -> str:
         return RENDERERS[format](self.record)
-
-    def _repr_html_(self) -> str:
-        return as_frame(self.record)
-
-    def __str__(self) -> str:
-        return self.to_text()
 
     def __repr__(self) -> str:
         about = "(redacted)" if self.subject is None else f"of {quoted(self.subject)}"
