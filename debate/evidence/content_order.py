@@ -1,0 +1,84 @@
+"""An order of features, categories and people that comes from what the table holds.
+
+Folds and ties follow it, so renaming a column or a category, or reordering the file, changes nothing.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from debate.evidence.neighbourhoods.profiles import profile_ranks
+from debate.evidence.population import Population
+from debate.table.columns import MISSING, Column, Ints
+
+Hashes: TypeAlias = NDArray[np.uint64]
+
+
+@dataclass(frozen=True, eq=False)
+class ContentOrder:
+    population: Population
+    features: tuple[Column, ...]  # In order, and with their categories recoded in order, commonest first.
+    protected: tuple[Column, ...]
+
+    @cached_property
+    def profiles(self) -> Ints:
+        """For each person, a number from 0 that is shared by those who agree on every feature."""
+        return profile_ranks([column.codes for column in self.features], len(self.population))
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """Each person's place. Only those who also agree on the group and the decision share one."""
+        population = self.population
+        protected = [column.codes for column in self.protected]
+        keys = [self.profiles, population.in_group, population.favourable, *protected]
+        return profile_ranks(keys, len(population))  # type: ignore[arg-type]
+
+
+def by_content(population: Population) -> ContentOrder:
+    """Counts settle the order where they can. Ties go by a hash of what else the rows with a value hold."""
+    columns = (*population.features, *population.protected)
+    rows = _mixed(2 * population.in_group + population.favourable)
+    for column in columns:
+        rows += _value_hashes(column, 2 * population.in_group + population.favourable + 1)[column.codes]
+    summands = (_mixed(rows) >> 36).astype(float)  # Small enough for their sums to be exact.
+
+    def in_order(some: tuple[Column, ...]) -> tuple[Column, ...]:
+        hashed = [(column, _value_hashes(column, summands)) for column in some]
+        hashed.sort(key=lambda pair: (is_scale(pair[0]), sorted(pair[0].counts().tolist()), pair[1].sum()))
+        return tuple(_recoded(*pair) for pair in hashed)
+
+    return ContentOrder(population, in_order(population.features), in_order(population.protected))
+
+
+def is_scale(column: Column) -> bool:
+    """Two numbers are as good as two categories, whichever is the larger."""
+    return column.ordered and len(column.labels) > 2
+
+
+def _value_hashes(column: Column, summands: NDArray[np.number]) -> Hashes:
+    """For each code, and last for unknown values."""
+    values = len(column.labels)
+    sums = np.roll(np.bincount(column.codes + 1, summands, values + 1), -1)
+    places = np.append(np.arange(values) * is_scale(column), MISSING)
+    hashes = _mixed(_mixed(sums) + _mixed(places))
+    return _mixed(hashes + hashes.sum())
+
+
+def _recoded(column: Column, hashes: Hashes) -> Column:
+    if is_scale(column):
+        return column
+    order = np.lexsort((hashes[:-1], -column.counts()))
+    codes = np.append(np.argsort(order), MISSING).astype(np.int32)[column.codes]
+    labels = tuple(column.labels[code] for code in order.tolist())
+    return replace(column, kind="category", labels=labels, codes=codes, numbers=None)
+
+
+def _mixed(values: NDArray[np.number]) -> Hashes:
+    """The finaliser of Steele, Lea and Flood's SplitMix64."""
+    mixed = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> shift)) * np.uint64(factor)
+    return mixed ^ (mixed >> 31)

@@ -1,0 +1,67 @@
+"""Logistic regression by Newton's method, on counts of people."""
+
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from debate.table.columns import Floats
+
+_MOST_STEPS = 30
+_MOST_HALVINGS = 20
+
+
+class Counts(NamedTuple):
+    """For each profile, how many people have it and how many of them have the outcome."""
+
+    people: Floats
+    hits: Floats
+
+    def loss(self, log_odds: Floats) -> float:
+        softened = np.maximum(log_odds, 0) + np.log1p(np.exp(-np.abs(log_odds)))
+        return float((self.people * softened - self.hits * log_odds).sum())
+
+
+def chance_of(log_odds: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(np.minimum(-log_odds, 700))))
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """The rounding of a parallel sum depends on the number of threads."""
+    return _pools().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]
+
+
+_pools = cache(ThreadpoolController)
+
+
+def curvature(terms: Floats, weights: Floats, ridge: Floats) -> Floats:
+    scaled = terms * np.sqrt(weights)[:, None]
+    return np.asarray(scaled.T @ scaled + np.diag(ridge))
+
+
+def regress(
+    terms: Floats, counts: Counts, ridge: Floats, start: Floats, *, offset: Floats | float = 0, within: float
+) -> Floats:
+    """The coefficients, each held back by its own ridge. It stops once a step gains less than `within`."""
+
+    def cost(coefficients: Floats) -> tuple[float, Floats]:
+        log_odds = terms @ coefficients + offset
+        return counts.loss(log_odds) + float(ridge @ coefficients**2) / 2, log_odds
+
+    coefficients, (before, log_odds) = start, cost(start)
+    for _ in range(_MOST_STEPS):
+        chance = chance_of(log_odds)
+        slope = (counts.hits - counts.people * chance) @ terms - ridge * coefficients
+        step = np.linalg.solve(curvature(terms, counts.people * chance * (1 - chance), ridge), slope)
+        for _ in range(_MOST_HALVINGS):
+            after, log_odds = cost(coefficients + step)
+            if after <= before + 1e-9:
+                break
+            step /= 2
+        coefficients = coefficients + step
+        if before - after < within:
+            break
+        before = after
+    return coefficients
