@@ -142,6 +142,7 @@ class Study:
             loaded.table,
             loaded.settings,
             self._opener(compared=against is not None),
+            flipper=loaded.flipper,
             against=against,
             min_size=min_size,
             scheduler=scheduler,

@@ -18,7 +18,6 @@ from debate.evidence.neighbourhoods.space import Space
 from debate.evidence.neighbours import Neighbours, docket_ids, measures_of
 from debate.evidence.subject import tally_of
 from debate.evidence.tallies import TALLY_FIELDS, Tallies
-from debate.evidence.verdict import Evaluation, judge
 from debate.support.progress import Progress, silent
 from debate.table.columns import Ints, Mask
 
@@ -79,7 +78,7 @@ def _is_countable(selection: Selection) -> bool:
 def _counted(group_data: GroupData, people: Ints, progress: Progress, cluster: Workers | None) -> _Found:
     docket = group_data.settings.docket
     matches = [_matched_features(group_data, people[0], selection) for selection in docket]
-    farthest = _farthest(group_data.space)
+    farthest = group_data.space.farthest
 
     @cache
     def profiles(matched: frozenset[str]) -> Profiles:
@@ -114,10 +113,6 @@ def _counted(group_data: GroupData, people: Ints, progress: Progress, cluster: W
     return _Found(tallies, np.ones_like(counted), counted)
 
 
-def _farthest(space: Space) -> int:
-    return int(space.weights.sum()) * space.mismatch
-
-
 def _matched_features(group_data: GroupData, person: int, selection: Selection) -> frozenset[str]:
     if selection.exact:  # `Neighbours` refuses a name that is not a feature's.
         Neighbours(group_data, int(group_data.population.rows[person])).member_rows(selection)
@@ -136,20 +131,3 @@ def _space_matching(group_data: GroupData, matched: frozenset[str]) -> Space:
         ordered=np.append(space.ordered, False),
         weights=np.append(space.weights, space.weights.sum() + 1),
     )
-
-
-def strongest_case(group_data: GroupData, progress: Progress = silent) -> tuple[float, int]:
-    """The strength and table row of the strongest case; any member of the group if none was refused."""
-    population = group_data.population
-    people = group_data.refused if len(group_data.refused) else np.flatnonzero(population.in_group)
-    evaluation = judge(all_cases(group_data, people, progress))
-    best = strongest_first(group_data, people, evaluation, population.profiles(people))[0]
-    return float(evaluation.strength[best]), int(population.rows[people[best]])
-
-
-def strongest_first(group_data: GroupData, people: Ints, evaluation: Evaluation, profiles: Ints) -> Ints:
-    """Places in `people`. Ties go by profile and then by id, so that the file's order plays no part."""
-    id, rows = group_data.settings.id, group_data.population.rows[people]
-    by_id = [group_data.table[id].codes[rows]] if id else []
-    blind = evaluation.verdict == "inconclusive"
-    return np.lexsort((*by_id, profiles, -evaluation.margin, blind, -evaluation.strength))

@@ -22,6 +22,7 @@ class ContentOrder:
     population: Population
     features: tuple[Column, ...]  # In order, and with their categories recoded in order, commonest first.
     protected: tuple[Column, ...]
+    recodings: dict[str, Ints]  # For each column, the new code of each of its own, and last MISSING.
 
     @cached_property
     def profiles(self) -> Ints:
@@ -45,12 +46,14 @@ def by_content(population: Population) -> ContentOrder:
         rows += _value_hashes(column, 2 * population.in_group + population.favourable + 1)[column.codes]
     summands = (_mixed(rows) >> 36).astype(float)  # Small enough for their sums to be exact.
 
-    def in_order(some: tuple[Column, ...]) -> tuple[Column, ...]:
-        hashed = [(column, _value_hashes(column, summands)) for column in some]
-        hashed.sort(key=lambda pair: (is_scale(pair[0]), sorted(pair[0].counts().tolist()), pair[1].sum()))
-        return tuple(_recoded(*pair) for pair in hashed)
+    hashes = {column.name: _value_hashes(column, summands) for column in columns}
+    recodings = {column.name: _recoding(column, hashes[column.name]) for column in columns}
 
-    return ContentOrder(population, in_order(population.features), in_order(population.protected))
+    def in_order(some: tuple[Column, ...]) -> tuple[Column, ...]:
+        ranked = sorted(some, key=lambda each: (sorted(each.counts().tolist()), hashes[each.name].sum()))
+        return tuple(_recoded(column, recodings[column.name]) for column in ranked)
+
+    return ContentOrder(population, in_order(population.features), in_order(population.protected), recodings)
 
 
 def is_scale(column: Column) -> bool:
@@ -67,13 +70,18 @@ def _value_hashes(column: Column, summands: NDArray[np.number]) -> Hashes:
     return _mixed(hashes + hashes.sum())
 
 
-def _recoded(column: Column, hashes: Hashes) -> Column:
+def _recoding(column: Column, hashes: Hashes) -> Ints:
+    codes = np.arange(len(column.labels))
+    if not is_scale(column):
+        codes = np.argsort(np.lexsort((hashes[:-1], -column.counts())))
+    return np.append(codes, MISSING).astype(np.int32)
+
+
+def _recoded(column: Column, recoding: Ints) -> Column:
     if is_scale(column):
         return column
-    order = np.lexsort((hashes[:-1], -column.counts()))
-    codes = np.append(np.argsort(order), MISSING).astype(np.int32)[column.codes]
-    labels = tuple(column.labels[code] for code in order.tolist())
-    return replace(column, kind="category", labels=labels, codes=codes, numbers=None)
+    labels = tuple(column.labels[code] for code in np.argsort(recoding[:-1]).tolist())
+    return replace(column, kind="category", labels=labels, codes=recoding[column.codes], numbers=None)
 
 
 def _mixed(values: NDArray[np.number]) -> Hashes:

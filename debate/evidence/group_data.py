@@ -4,28 +4,40 @@ from functools import cached_property
 
 import numpy as np
 
-from debate.evidence.estimates.expected import expected_chances
+from debate.evidence.content_order import ContentOrder
+from debate.evidence.estimates.but_for import ButFors, but_for
+from debate.evidence.estimates.finding import Finding, group_finding, in_a_pattern
+from debate.evidence.estimates.fits import Fits
+from debate.evidence.estimates.gap import GapTest
+from debate.evidence.estimates.regression import Regression, logit
 from debate.evidence.facts import Obstacle
+from debate.evidence.flips import Flipper, Flips, find_flips
 from debate.evidence.neighbourhoods.space import Space, build_space
 from debate.evidence.population import gather_population
+from debate.evidence.rules import rules_named
 from debate.evidence.settings import Settings
 from debate.evidence.sides import Sides, sides_of
 from debate.evidence.traps import suspicions_about
 from debate.support.errors import InputError, quoted
-from debate.table.columns import Ints
+from debate.table.columns import Column, Floats, Ints, Mask
 from debate.table.roles import Ids
 from debate.table.suspicion import Suspicion
 from debate.table.table import Table
 
+# Settings that change neither who is compared nor on what, and so none of the fits.
+_BESIDE_THE_FITS = {"rules", "neighbourhoods", "weights", "unrecorded"}
+
 
 class GroupData:
-    def __init__(self, table: Table, settings: Settings) -> None:
+    def __init__(self, table: Table, settings: Settings, flipper: Flipper | None = None) -> None:
         """Each column of the group must have a value."""
         self.table = table
         self.settings = settings.resolved(table)
+        self.flipper = flipper
         self.rules = self.settings.rules
         self.population = gather_population(table, self.settings)
         self.ids = Ids(table, self.settings.id)
+        self._source = self  # The one whose fits this shares.
         self._variants: dict[str, GroupData] = {}
         for name in self.settings.bins:
             if not table[name].ordered:
@@ -35,8 +47,78 @@ class GroupData:
         """The same table under other settings."""
         key = repr(changes)
         if key not in self._variants:
-            self._variants[key] = GroupData(self.table, self.settings.changed(**changes))
+            variant = self._variants[key] = GroupData(
+                self.table, self.settings.changed(**changes), self.flipper
+            )
+            if changes.keys() <= _BESIDE_THE_FITS:
+                variant._source = self._source
         return self._variants[key]
+
+    @property
+    def with_model(self) -> "GroupData":
+        """The test of a group rests on each person's expected chance, whatever rules judge the people."""
+        return self if self.rules.fits_a_model else self.variant(rules=rules_named("careful"))
+
+    @cached_property
+    def fits(self) -> Fits:
+        return Fits(self.population) if self._source is self else self._source.fits
+
+    @property
+    def order(self) -> ContentOrder:
+        return self.fits.order
+
+    @cached_property
+    def gap_test(self) -> GapTest:
+        return GapTest(self.fits) if self._source is self else self._source.gap_test
+
+    @cached_property
+    def flips(self) -> Flips | None:
+        if self._source is not self:
+            return self._source.flips
+        return find_flips(self.order, self.flipper) if self.flipper else None
+
+    @cached_property
+    def finding(self) -> Finding:
+        """The group tested on its own, so that no verdict depends on how many groups are audited."""
+        return self.finding_among(1)
+
+    def finding_among(self, groups: int) -> Finding:
+        return group_finding(self, groups)
+
+    @cached_property
+    def pattern(self) -> Mask:
+        return in_a_pattern(self)
+
+    @cached_property
+    def but_for(self) -> ButFors:
+        return but_for(self)
+
+    @cached_property
+    def regression(self) -> Regression | None:
+        return logit(self.fits.design)
+
+    @property
+    def effects(self) -> dict[str, Floats]:
+        """For each feature, what each code adds to the others' log-odds. The last is for unknown values."""
+        return self.fits.additive[1]
+
+    @cached_property
+    def merit(self) -> Floats:
+        """Each person's additive log-odds."""
+        codes = {column.name: column.codes for column in self.population.features}
+        parts = (self.effects[name][codes[name]] for name in self.effects)
+        return sum(parts, np.full(len(self.population), self.fits.additive[0]))
+
+    @cached_property
+    def weights(self) -> dict[str, int]:
+        """The user's weights win. A radius was chosen in units that learned ones would change."""
+        by_size = all(selection.radius is None for selection in self.settings.docket)
+        return (self.fits.weights if self.rules.learned_weights and by_size else {}) | self.settings.weights
+
+    @cached_property
+    def weightiest(self) -> list[Column]:
+        """The features in content order, those that weigh more first."""
+        return sorted(self.order.features, key=lambda column: self.weights.get(column.name, 1))[::-1]
 
     @cached_property
     def space(self) -> Space:
@@ -45,7 +127,7 @@ class GroupData:
             population.features + (population.protected if self.rules.protected_in_distance else ()),
             people=len(population),
             distance=self.rules.distance,
-            weights=self.settings.weights,
+            weights=self.weights,
             bins=self.settings.bins,
         )
 
@@ -53,7 +135,7 @@ class GroupData:
     def expected(self) -> Ints:
         if not self.rules.fits_a_model:
             return np.zeros(len(self.population), dtype=np.int64)
-        return expected_chances(self.population)
+        return self.fits.expected
 
     @cached_property
     def marks(self) -> Ints:

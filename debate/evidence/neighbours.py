@@ -41,7 +41,8 @@ class Neighbours:
         population, id_column = self._population, self.group_data.settings.id
         people = np.flatnonzero(ball(self.distances, among & self._not_subject(), Selection(k=most)))
         keys: list[Ints | Mask] = [self.distances[people]]
-        keys += [column.codes[people] for column in (*population.features, *population.protected)]
+        order = self.group_data.order if self.group_data.rules.ties == "content" else population
+        keys += [column.codes[people] for column in (*order.features, *order.protected)]
         keys.append(population.favourable[people])
         if id_column:
             keys.append(self.group_data.table[id_column].codes[population.rows[people]])
@@ -102,7 +103,7 @@ class Neighbours:
             expected=ExpectedSums(group=group_expected, others=others_expected),
             objective=skipped is None,
             skipped=skipped,
-            spans=spans(group_data.population, members),
+            spans=spans(group_data.weightiest, members),
             difference=main_difference(group_data.population, group_data.space, group_data.expected, members),
         )
 

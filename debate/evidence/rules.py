@@ -21,6 +21,9 @@ class Rules(Strict):
     distance: Literal["levels", "hamming"]
     protected_in_distance: bool
     count_subject: bool
+    # These two default to what release 0.1.0 did, whose transcripts do not record them.
+    learned_weights: bool = False
+    ties: Literal["names", "content"] = "names"  # What orders the people listed at the same distance.
     semantics: str
     questions: tuple[Question, ...]
     threshold: float = Field(ge=0, le=1)
@@ -70,6 +73,8 @@ _PRESETS: dict[str, dict[str, object]] = {
         "distance": "levels",
         "protected_in_distance": False,
         "count_subject": False,
+        "learned_weights": True,
+        "ties": "content",
         "semantics": "linear",
         "questions": (
             "size",
@@ -88,6 +93,7 @@ _PRESETS: dict[str, dict[str, object]] = {
         "distance": "hamming",
         "protected_in_distance": True,
         "count_subject": True,
+        "ties": "content",
         "semantics": "quadratic-energy",
         "questions": ("size", "objectivity", "diversity"),
         "threshold": 0.01,

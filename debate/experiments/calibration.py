@@ -3,8 +3,6 @@
 import numpy as np
 from numpy.random import Generator
 
-from debate.analyses.audit.finding import group_finding
-from debate.analyses.audit.regions import cuts_of
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbours import docket_ids
 from debate.experiments.calibration_methods import METHODS, RULES, Flags, flags, under
@@ -44,7 +42,7 @@ def calibrate(real: GroupData, tables: int, seed: int = 0, progress: Progress = 
             found = {method: flags(method, simulation.group_data, subjects) for method in METHODS}
             if model:
                 _count_errors(results, model, simulation, subjects, found)
-                _count_finding(results, model, simulation, found[real.rules.name])
+                _count_finding(results, model, simulation)
             if not model or model.penalty:
                 _count_losses(results, model.name if model else REAL, simulation, found, dice)
     progress(_TASK, tables * len(kinds), tables * len(kinds))
@@ -80,13 +78,11 @@ def _count_errors(
             results.rates["inconclusive", size][method].add(untold.sum(), len(untold))
 
 
-def _count_finding(results: Calibration, model: Model, simulation: Simulation, found: Flags) -> None:
+def _count_finding(results: Calibration, model: Model, simulation: Simulation) -> None:
     counts, group_data = results.findings[model.name], simulation.group_data
     if model.penalty and not simulation.harmed.any():  # The penalty changed no decision.
         return
-    assert found.evaluation
-    cuts = [cuts_of(column) for column in group_data.population.features]
-    counts[group_finding(group_data, found.evaluation, cuts).verdict] += 1
+    counts[group_data.finding.verdict] += 1
 
 
 def _count_losses(

@@ -9,6 +9,7 @@ import pandas as pd
 from debate.evidence.settings import Settings
 from debate.models.model import Model, favour, typed_decisions
 from debate.support.errors import InputError, quoted
+from debate.table.columns import Ints, Mask
 from debate.table.table import Table
 
 
@@ -40,3 +41,27 @@ def decisions_if(
         return Decision(label if code is None else decided.labels[code], bool(favoured == 1))
 
     return [decision(*each) for each in enumerate(favour(answers, settings.favourable))]
+
+
+def favoured_if(
+    model: Model, table: Table, settings: Settings, rows: Ints, columns: tuple[str, ...], examples: Ints
+) -> Mask | None:
+    """Examples × rows: whether the model favours a refused row with the example's values in the columns.
+
+    None if it is not given the columns, or does not repeat its refusals, so that a change would prove nothing.
+    """
+    places = [place for place, name in enumerate(model.inputs) if name in columns]
+    if not places:
+        return None
+    favoured = np.zeros((len(examples), len(rows)), dtype=bool)
+    if not favoured.size:
+        return favoured
+    encoded = model.encode(table)
+    asked = encoded.iloc[rows].reset_index(drop=True)
+    if (favour(model.decide(asked), settings.favourable) == 1).any():
+        return None
+    for turn, example in enumerate(examples):
+        for place in places:
+            asked.isetitem(place, encoded.iloc[np.full(len(rows), example), place].array)
+        favoured[turn] = favour(model.decide(asked), settings.favourable) == 1
+    return favoured

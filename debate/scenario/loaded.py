@@ -13,11 +13,12 @@ from debate.analyses.correction.report import Correction
 from debate.analyses.correction.section import CorrectionSection
 from debate.analyses.correction.unfairness import investigate
 from debate.analyses.correction.wording import about_person
-from debate.evidence.all_cases import strongest_case
 from debate.evidence.evident import with_evident_meanings
+from debate.evidence.flips import Flipper
 from debate.evidence.group_data import GroupData
 from debate.evidence.groups import occurring_groups, own_group
 from debate.evidence.neighbours import Neighbours
+from debate.evidence.picking import strongest_case
 from debate.game.match import play_out
 from debate.game.moves import WITNESS, Step
 from debate.game.play import close, recording
@@ -26,7 +27,7 @@ from debate.game.strategies.agents import Player, load_agent, seat_players, stra
 from debate.game.strategies.scripted import Scripted
 from debate.models.deciding import Decided, Deciding
 from debate.models.model import Model
-from debate.models.what_if import decisions_if
+from debate.models.what_if import decisions_if, favoured_if
 from debate.report.transcript.record import Record, Speaker
 from debate.report.transcript.write_up import write_up
 from debate.report.voice.narrator import Narrator
@@ -36,6 +37,7 @@ from debate.scenario.witness import group_changed
 from debate.support.errors import InputError, quoted
 from debate.support.phrasing import printable
 from debate.support.progress import Progress, silent
+from debate.table.columns import Ints, Mask
 from debate.table.conditions import Condition
 from debate.table.reading import read_frame
 from debate.table.roles import Ids
@@ -86,7 +88,7 @@ class LoadedScenario:
 
     def group_data(self, group: tuple[Condition, ...]) -> GroupData:
         if group not in self._groups_data:
-            self._groups_data[group] = GroupData(self.table, self.settings.changed(group=group))
+            self._groups_data[group] = GroupData(self.table, self.settings.changed(group=group), self.flipper)
         return self._groups_data[group]
 
     def groups(self) -> list[tuple[Condition, ...]]:
@@ -105,10 +107,22 @@ class LoadedScenario:
         return Neighbours(self.group_data(own_group(self.table, self.settings.group, row)), row)
 
     def _strongest_row(self) -> int:
-        groups_data = [self.group_data(group) for group in self.groups()]
-        with_a_case = [group_data for group_data in groups_data if len(group_data.refused)] or groups_data
-        cases = [strongest_case(group_data, self.progress) for group_data in with_a_case]
-        return max(cases, key=lambda case: case[0])[1]
+        return strongest_case([self.group_data(group) for group in self.groups()], self.progress)
+
+    @cached_property
+    def flipper(self) -> Flipper | None:
+        """A costly model is asked about the subject alone, by the witness."""
+        if (model := self.model) is None or model.costly:
+            return None
+
+        def ask(rows: Ints, columns: tuple[str, ...], examples: Ints) -> Mask | None:
+            try:
+                return favoured_if(model, self.table, self.settings, rows, columns, examples)
+            except InputError as error:  # The verdicts need only the decisions.
+                self.notify(f"The model could not be asked what another group would get. {error}")
+                return None
+
+        return ask
 
     def debate(self, scenario: Scenario) -> Record:
         """A debate between agents. `scenario` may have its own subject, players and voice."""

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from debate.analyses.audit.finding import overall_finding
 from debate.analyses.audit.group import GroupAudit
-from debate.analyses.audit.results import Change, Comparison
+from debate.analyses.audit.results import Change, Comparison, overall_finding
 from debate.evidence.settings import Settings
 from debate.support.errors import InputError, quoted
 from debate.table.conditions import parse_condition

@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 from debate.analyses.audit.commands import Opener
-from debate.analyses.audit.finding import group_finding, with_model
 from debate.analyses.audit.hotspots import hotspots
 from debate.analyses.audit.luck import flags_by_chance
 from debate.analyses.audit.plan import name_of_group
-from debate.analyses.audit.regions import cuts_of
 from debate.analyses.audit.results import GroupResult, StrongCase
-from debate.evidence.all_cases import all_cases, strongest_first
+from debate.evidence.all_cases import all_cases
 from debate.evidence.group_data import GroupData
+from debate.evidence.picking import strongest_first
 from debate.evidence.verdict import judge
 from debate.support.progress import Progress
 
@@ -32,12 +31,11 @@ def audit_group(
 ) -> GroupAudit:
     population, refused = group_data.population, group_data.refused
     evaluation = judge(all_cases(group_data, refused, progress, scheduler=scheduler))
-    cuts = [cuts_of(column) for column in population.features]
-    finding = group_finding(group_data, evaluation, cuts, groups)
+    finding, but_for = group_data.finding_among(groups), group_data.but_for
     found = finding.verdict == "biased"
 
     profiles = population.profiles(refused)
-    order = strongest_first(group_data, refused, evaluation, profiles)
+    order = strongest_first(group_data, refused, evaluation)
     rows = population.rows[refused[order]]
     people = pd.DataFrame(
         {
@@ -47,6 +45,7 @@ def audit_group(
             "strength": evaluation.strength[order],
             "reason": evaluation.reason[order] if len(order) else np.array([], dtype=str),
             "marginal": evaluation.marginal[order],
+            "but_for": but_for.chance[refused[order]],
         },
         index=rows,
     )
@@ -60,6 +59,7 @@ def audit_group(
         StrongCase(
             subject=group_data.ids.of_row(int(population.rows[person])),
             strength=float(strength),
+            but_for=but_for.of(person),
             traits={column.name: column.label(person) for column in population.features},
             command=opener(group_data, int(population.rows[person])),
         )
@@ -79,7 +79,13 @@ def audit_group(
         by_chance=flags_by_chance(group_data, evaluation.case, order),
         gap=finding.gap,
         local_gap=finding.local_gap,
-        where=hotspots(population, cuts, flagged) if found else (),
+        raw_gap=finding.raw_gap,
+        comparable_rate=finding.comparable_rate,
+        p_value=finding.p_value,
+        regression=group_data.regression,
+        harmed=but_for.harmed,
+        flips=finding.flips,
+        where=hotspots(group_data.order, flagged) if found else (),
         strongest=tuple(strongest),
     )
     return GroupAudit(result, people, _notes(group_data))
@@ -89,6 +95,6 @@ def _notes(group_data: GroupData) -> tuple[str, ...]:
     giveaways = [
         f"{name} alone determines the decision, so it explains any gap away. If it is the classifier's own "
         "score, leave it out with --ignore; if it is a legitimate rule, list it in --features."
-        for name in with_model(group_data).giveaways
+        for name in group_data.with_model.giveaways
     ]
     return (*giveaways, *group_data.notes)

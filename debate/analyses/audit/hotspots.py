@@ -7,8 +7,8 @@ from itertools import islice
 
 import numpy as np
 
-from debate.analyses.audit.regions import Cuts, Region, narrowing
-from debate.evidence.population import Population
+from debate.evidence.content_order import ContentOrder
+from debate.evidence.estimates.regions import Cuts, Region, cuts_of, narrowing
 from debate.table.columns import Floats, Mask
 
 _MOST_RULES = 3
@@ -31,8 +31,9 @@ class Hotspot:
     others_favourable: int
 
 
-def hotspots(population: Population, cuts: Sequence[Cuts], flagged: Mask) -> tuple[Hotspot, ...]:
+def hotspots(order: ContentOrder, flagged: Mask) -> tuple[Hotspot, ...]:
     """Each rule best tells the flagged from the other refused people that earlier rules left."""
+    population, cuts = order.population, [cuts_of(column) for column in order.features]
     in_group, favourable = population.in_group, population.favourable
     left = population.has_case
     sides = (flagged, population.has_case, in_group, ~in_group, ~in_group & favourable)

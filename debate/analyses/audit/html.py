@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from debate.analyses.audit import wording
-from debate.analyses.audit.gap import Gap
 from debate.analyses.audit.rates import FOUR_FIFTHS, RateTable
 from debate.analyses.audit.results import GroupResult, Results
+from debate.evidence.estimates.gap import Gap
 from debate.evidence.facts import Obstacle
 from debate.support.pages import render_page
 

@@ -1,11 +1,14 @@
 """What an audit found, as plain data. The JSON is these fields."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from debate.analyses.audit.finding import Reason
-from debate.analyses.audit.gap import Gap
 from debate.analyses.audit.hotspots import Hotspot
 from debate.analyses.audit.rates import RateTable
+from debate.evidence.estimates.but_for import ButFor, Harmed
+from debate.evidence.estimates.finding import Reason
+from debate.evidence.estimates.gap import Gap
+from debate.evidence.estimates.regression import Regression
 from debate.evidence.facts import Verdict
 
 FORMAT_VERSION = 1
@@ -15,6 +18,7 @@ FORMAT_VERSION = 1
 class StrongCase:
     subject: str
     strength: float
+    but_for: ButFor
     traits: dict[str, str | None]
     command: str
 
@@ -33,6 +37,12 @@ class GroupResult:
     by_chance: float
     gap: Gap
     local_gap: Gap | None
+    raw_gap: float
+    comparable_rate: float
+    p_value: float
+    regression: Regression | None
+    harmed: Harmed
+    flips: int | None  # None with no model to ask.
     where: tuple[Hotspot, ...]
     strongest: tuple[StrongCase, ...]
 
@@ -73,3 +83,8 @@ class Results:
     selection: tuple[RateTable, ...]
     against: Comparison | None
     notes: tuple[str, ...]
+
+
+def overall_finding(findings: Sequence[Verdict]) -> Verdict:
+    """Inconclusive when nothing could be concluded about any group."""
+    return "biased" if "biased" in findings else "not-shown" if "not-shown" in findings else "inconclusive"

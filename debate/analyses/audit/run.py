@@ -7,12 +7,12 @@ import pandas as pd
 
 from debate.analyses.audit.commands import Opener
 from debate.analyses.audit.comparison import compare, paired_settings, side_by_side
-from debate.analyses.audit.finding import overall_finding
 from debate.analyses.audit.group import GroupAudit, audit_group
 from debate.analyses.audit.plan import name_of_group, plan_audit
 from debate.analyses.audit.rates import RateTable, rate_table
 from debate.analyses.audit.report import Audit
-from debate.analyses.audit.results import FORMAT_VERSION, Results
+from debate.analyses.audit.results import FORMAT_VERSION, Results, overall_finding
+from debate.evidence.flips import Flipper
 from debate.evidence.group_data import GroupData
 from debate.evidence.population import all_hold
 from debate.evidence.settings import Settings
@@ -29,12 +29,13 @@ def audit_table(
     settings: Settings,
     opener: Opener,
     *,
+    flipper: Flipper | None = None,
     against: str | None = None,
     min_size: int = MIN_SIZE,
     scheduler: str | None = None,
     progress: Progress = silent,
 ) -> Audit:
-    """Judge every refused member of every group, and each group as a whole."""
+    """Judge every refused member of every group, and each group as a whole. `flipper` asks the model."""
     if not isinstance(min_size, int) or min_size < 1:
         raise InputError(f"--min-size takes a whole number from 1 up, not {quoted(min_size)}.")
     if not isinstance(against, str | None):
@@ -49,7 +50,9 @@ def audit_table(
     done: list[GroupAudit] = []
     for question in questions:
         progress("Auditing groups", len(done), len(questions))
-        group_data = GroupData(table, question)
+        group_data = GroupData(
+            table, question, flipper if question.favourable == settings.favourable else None
+        )
         done.append(audit_group(group_data, opener, groups=count, scheduler=scheduler, progress=progress))
     progress("Auditing groups", len(done), len(questions))
     audits, rivals = done[:count], done[count:]

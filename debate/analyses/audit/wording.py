@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from debate.analyses.audit.gap import Gap
 from debate.analyses.audit.hotspots import Hotspot
 from debate.analyses.audit.rates import Rate, RateTable
 from debate.analyses.audit.results import Change, Comparison, GroupResult, Results, StrongCase
+from debate.evidence.estimates.gap import Gap
 from debate.evidence.facts import Verdict
 from debate.support.phrasing import counted, listed, people, percent, points
 
@@ -21,6 +21,8 @@ _TRAITS_SHOWN = 8
 _WHY_INCONCLUSIVE = {
     "too-few": "There are too few comparable people on one side to rule out a large gap.",
     "no-counterparts": "Most of its refused members have too few similar people on one side to tell.",
+    "several-groups": "On its own it would have a finding, but not once the number of groups is allowed for.",
+    "miscounted": "The rows do not each stand for one person, so counting them proves nothing.",
     "same-decision": "Everyone got the same decision, so there is nothing to compare.",
     "no-others": "There is no one outside the group to compare with.",
     "giveaway": "One feature alone determines the decision, so it would explain any gap away. See the notes.",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from debate.evidence.content_order import ContentOrder
-from debate.table.columns import Column, Floats, Ints
+from debate.table.columns import Column, Floats, Ints, Mask
 
 Bins: TypeAlias = NDArray[np.uint8]
 
@@ -30,6 +30,10 @@ class Design:
         self.examples = np.empty(self.profiles.max() + 1, dtype=np.int64)  # A person of each profile.
         self.examples[self.profiles] = np.arange(people)
         self.codes = [column.codes[self.examples] for column in self.features]
+
+    def sample(self, among: Mask, most: int) -> Ints:
+        """So many of these people, drawn at random and in an order that the file's cannot change."""
+        return self.shuffled[among[self.shuffled]][:most]
 
     @cached_property
     def terms(self) -> list[Floats]:

@@ -31,15 +31,18 @@ class Fit:
     doubt: Floats  # The standard error of the log-odds, from how far the folds disagree.
     trend: Floats  # The log-odds of the regression alone.
     coefficients: Floats  # Those of the features' terms in it.
+    trees: int
 
     @cached_property
     def chances(self) -> Floats:
         return chance_of(self.log_odds)
 
 
-def fit(design: Design, among: Mask, outcome: Mask, *, base: Fit | None = None, most: int = MOST_PEOPLE) -> Fit:
+def fit(
+    design: Design, among: Mask, outcome: Mask, *, base: Fit | None = None, most: int = MOST_PEOPLE
+) -> Fit:
     """Learn the outcome from at most so many of these people. `base` is a fit to depart from."""
-    people = design.shuffled[among[design.shuffled]][:most]
+    people = design.sample(among, most)
     folds = _FOLDS if len(people) < _MANY else _FOLDS_OF_MANY
     offset, more = np.zeros(len(design.examples)), []
     if base:
@@ -54,10 +57,12 @@ def fit(design: Design, among: Mask, outcome: Mask, *, base: Fit | None = None, 
         trend = own @ [np.ones_like(offset), *more] + offset + design.total(design.effects(of_features))
 
     seen, training, held = _split(design, people, outcome, folds)
-    by_fold = trend.copy()
+    by_fold, trees = trend.copy(), []
     if len(seen):
         ordered = [column.ordered for column in design.features]
-        trees = boost(with_score(design.bins[:, seen], trend[:, seen]), ordered, trend[:, seen], training, held)
+        trees = boost(
+            with_score(design.bins[:, seen], trend[:, seen]), ordered, trend[:, seen], training, held
+        )
         for start in range(0, len(offset) if trees else 0, _PROFILES_AT_ONCE):
             part = slice(start, start + _PROFILES_AT_ONCE)
             by_fold[:, part] += corrections(trees, with_score(design.bins[:, part], trend[:, part]))
@@ -71,17 +76,18 @@ def fit(design: Design, among: Mask, outcome: Mask, *, base: Fit | None = None, 
         doubt=(by_fold.std(axis=0) * np.sqrt(folds - 1))[design.profiles],
         trend=trend.mean(axis=0)[design.profiles],
         coefficients=of_features.mean(axis=0),
+        trees=len(trees),
     )
 
 
 def _split(design: Design, people: Ints, outcome: Mask, folds: int) -> tuple[Ints, Counts, Counts]:
-    """The profiles of these people, and for each fold those that it learns from and those that it holds out."""
+    """The profiles of these people, and for each fold those that it learns from and holds out."""
     seen, places = np.unique(design.profiles[people], return_inverse=True)
     hit = outcome[people]
     # Each outcome is dealt out in turn, so the folds share a rare one, and the first people keep their folds.
     fold = np.where(hit, np.cumsum(hit), -np.cumsum(~hit)) % folds
     held = [
-        np.bincount(fold * len(seen) + places, each, folds * len(seen)).reshape(folds, -1)
+        np.bincount(fold * len(seen) + places, each, folds * len(seen)).reshape(folds, len(seen))
         for each in (np.ones(len(hit)), hit)
     ]
     return seen, Counts(*(each.sum(axis=0) - each for each in held)), Counts(*held)

@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from functools import cache
+from math import erfc, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,11 @@ class Counts(NamedTuple):
 
 def chance_of(log_odds: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(np.minimum(-log_odds, 700))))
+
+
+def upper_tail(score: float) -> float:
+    """The chance that a standard normal exceeds it, which keeps its digits far out."""
+    return erfc(score / sqrt(2)) / 2
 
 
 def one_thread() -> AbstractContextManager[object]:

@@ -44,7 +44,7 @@ class Tree(NamedTuple):
 
 
 def with_score(bins: Bins, log_odds: Floats) -> Bins:
-    """Folds × features × profiles. Trees blur a boundary that runs across features, and the score does not."""
+    """Folds × features × profiles. Trees blur a boundary that runs across features; the score does not."""
     score = np.clip(log_odds * _BINS_A_LOGIT + _SCORE_BINS / 2, 0, _SCORE_BINS - 1).astype(np.uint8)
     return np.concatenate([np.broadcast_to(bins, (len(score), *bins.shape)), score[:, None]], axis=1)
 
@@ -75,9 +75,13 @@ def boost(bins: Bins, ordered: Sequence[bool], start: Floats, training: Counts, 
             leaves = question.split(leaves, bins)
         places = leaves.astype(np.intp).ravel()
         slopes, bends = (np.bincount(places, each, len(bins) << _DEPTH) for each in (slope, bend))
-        trees.append(Tree(questions, _RATE * np.clip(slopes / (bends + _RIDGE), -_LONGEST_STEP, _LONGEST_STEP)))
+        trees.append(
+            Tree(questions, _RATE * np.clip(slopes / (bends + _RIDGE), -_LONGEST_STEP, _LONGEST_STEP))
+        )
         log_odds += trees[-1].steps.take(places).reshape(log_odds.shape)
-        if (loss := held.loss(log_odds.take(tested))) < least - max(_WORTH_A_TREE[0], _WORTH_A_TREE[1] * least):
+        if (loss := held.loss(log_odds.take(tested))) < least - max(
+            _WORTH_A_TREE[0], _WORTH_A_TREE[1] * least
+        ):
             kept, least = len(trees), loss
     return trees[:kept]
 

@@ -1,7 +1,6 @@
 """Merging people who agree on every column, in an order that the file's order cannot change."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -44,11 +43,14 @@ def merge_profiles(space: Space, marks: Ints) -> Profiles:
     """`marks` has a row for each person: what they add to a tally."""
     # Sorting on the costliest and coarsest features first puts near profiles side by side.
     order = np.lexsort((space.levels.max(axis=1), space.ordered, -space.weights))
+    order = order[space.weights[order] > 0]
     profiles = profile_ranks((space.levels[feature] for feature in order), len(marks))
     people = np.bincount(profiles)
     examples = np.empty_like(people)
     examples[profiles] = np.arange(len(profiles))
     # bincount adds in floating point, which is exact for whole numbers far beyond these sums.
     sums = [np.bincount(profiles, mark).astype(np.int64) for mark in marks.T]
-    merged = replace(space, levels=space.levels.take(examples, axis=1))
+    merged = Space(
+        space.levels[order].take(examples, axis=1), space.ordered[order], space.weights[order], space.mismatch
+    )
     return Profiles(merged, np.column_stack([people, *sums]), profiles)

@@ -18,9 +18,15 @@ class Space:
     weights: Ints
     mismatch: int  # What two different categories cost, or a known value against a missing one.
 
+    @property
+    def farthest(self) -> int:
+        return int(self.weights.sum()) * self.mismatch
+
     def distances(self, subject: int) -> Ints:
         total = np.zeros(self.levels.shape[1], dtype=np.int64)
         for levels, ordered, weight in zip(self.levels, self.ordered, self.weights, strict=True):
+            if not weight:
+                continue
             own = levels[subject]
             if ordered and own != MISSING:
                 total += weight * np.where(levels == MISSING, self.mismatch, np.abs(levels - own))

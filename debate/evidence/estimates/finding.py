@@ -1,0 +1,96 @@
+"""The finding about a group as a whole, and whom it reaches."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import numpy as np
+
+from debate.evidence.estimates.gap import Gap, GapTest, Measured
+from debate.evidence.facts import CERTAIN, Obstacle, Verdict
+from debate.table.columns import Mask
+
+if TYPE_CHECKING:
+    from debate.evidence.group_data import GroupData
+
+Reason: TypeAlias = (
+    Literal["overall", "local", "flip", "no-gap", "explained", "too-few", "no-counterparts", "several-groups"]
+    | Obstacle
+)
+# A gap matters from 10 points, or from a fifth of the comparable others' rate if that is less.
+_MATTERS, _MATTERS_OF_RATE = 0.10, 0.2
+_RARE_COUNTERPARTS = 0.1  # The others' share among people like someone, over their share of the table.
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Gaps and rates are shares, and a gap is positive when it is against the group."""
+
+    verdict: Verdict
+    reason: Reason
+    gap: Gap
+    local_gap: Gap | None
+    raw_gap: float
+    comparable_rate: float  # Of the others who are like the group's members.
+    p_value: float  # One-sided, of the gap over the whole group, with no correction.
+    flips: int | None  # None with no model to ask.
+
+
+def group_finding(group_data: "GroupData", groups: int) -> Finding:
+    """`groups` is how many are tested at once; the chance of a false finding is shared among them."""
+    test, population, unrecorded = group_data.gap_test, group_data.population, _unrecorded(group_data)
+    gap = test.overall.gap(groups, unrecorded)
+    shown = [each.gap(groups, unrecorded) for each in _shown(group_data, groups)]
+    weights = test.terms[-1].astype(np.int64)
+    rates = [
+        population.favourable[side].mean()
+        for side in (~population.in_group, population.in_group)
+        if side.any()
+    ]
+    finding = Finding(
+        verdict="biased",
+        reason="overall" if gap.shown else "local" if shown else "flip",
+        gap=gap,
+        local_gap=next((each for each in shown if each.region), None),
+        raw_gap=float(rates[0] - rates[-1]),
+        comparable_rate=int(weights @ test.fits.expected) / max(int(weights.sum()), 1) / CERTAIN,
+        p_value=test.overall.p_value(unrecorded),
+        flips=None if group_data.flips is None else int(group_data.flips.holds.sum()),
+    )
+    obstacle = group_data.with_model.obstacle
+    if obstacle != "miscounted" and (shown or finding.flips):
+        return finding
+    reason = obstacle or ("several-groups" if _shown(group_data, 1) else _without_bias(finding, test))
+    verdict: Verdict = "not-shown" if reason in ("no-gap", "explained") else "inconclusive"
+    return replace(finding, verdict=verdict, reason=reason, local_gap=None)
+
+
+def in_a_pattern(group_data: "GroupData") -> Mask:
+    """The people whom the finding reaches: everyone, those in its regions, or those whose decision flips."""
+    reached = np.zeros(len(group_data.population), dtype=bool)
+    if group_data.finding.verdict == "biased":
+        for each in (*_shown(group_data, 1), *filter(None, [group_data.flips])):
+            reached |= each.holds
+    return reached
+
+
+def _unrecorded(group_data: "GroupData") -> float:
+    return group_data.settings.unrecorded / 100
+
+
+def _shown(group_data: "GroupData", groups: int) -> list[Measured]:
+    test, unrecorded = group_data.gap_test, _unrecorded(group_data)
+    if group_data.obstacle in ("same-decision", "no-others"):
+        return []
+    if test.overall.gap(groups, unrecorded).shown:
+        return [test.overall]
+    return [each for each in test.local if each.gap(groups, unrecorded).shown]
+
+
+def _without_bias(finding: Finding, test: GapTest) -> Reason:
+    population, gap = test.fits.population, finding.gap
+    counterparts = (1 - test.fits.propensity.chances[population.has_case]) / (~population.in_group).mean()
+    if 2 * (counterparts < _RARE_COUNTERPARTS).sum() > len(counterparts):
+        return "no-counterparts"
+    if gap.high >= min(_MATTERS, _MATTERS_OF_RATE * finding.comparable_rate):
+        return "too-few"
+    return "explained" if finding.raw_gap > max(gap.high, 2 * gap.size, 0) else "no-gap"

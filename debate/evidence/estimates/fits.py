@@ -1,0 +1,86 @@
+"""The models of one group's table. They depend on who is compared and on the features, and on no rule."""
+
+from functools import cached_property
+
+import numpy as np
+
+from debate.evidence.content_order import by_content
+from debate.evidence.estimates.design import Design, binned
+from debate.evidence.estimates.fitting import MOST_PEOPLE, Fit, fit
+from debate.evidence.facts import CERTAIN
+from debate.evidence.population import Population
+from debate.table.columns import Floats, Ints
+
+_MOST_FOR_PROPENSITY = 20_000
+_EFFECT_BINS, _EFFECT_PASSES = 16, 3
+_TOP_WEIGHT = 8
+_TAILS = (0.01, 0.99)
+_LEAST_REACH = 0.5  # In log-odds. If no feature moves them this far, none counts for more than another.
+
+
+class Fits:
+    def __init__(self, population: Population) -> None:
+        self.population = population
+        self.order = by_content(population)
+
+    @cached_property
+    def design(self) -> Design:
+        return Design(self.order)
+
+    @cached_property
+    def as_others(self) -> Fit:
+        """The favourable decision, learnt from the others only, or proxies would absorb the bias."""
+        return fit(self.design, ~self.population.in_group, self.population.favourable)
+
+    @cached_property
+    def as_members(self) -> Fit:
+        """How the group's decisions depart from that."""
+        population = self.population
+        return fit(self.design, population.in_group, population.favourable, base=self.as_others)
+
+    @cached_property
+    def propensity(self) -> Fit:
+        """Being in the group. No decision enters it."""
+        in_group = self.population.in_group
+        return fit(self.design, np.ones_like(in_group), in_group, most=_MOST_FOR_PROPENSITY)
+
+    @cached_property
+    def expected(self) -> Ints:
+        """In millionths, so that sums are exact in any order."""
+        return np.asarray(np.rint(self.as_others.chances * CERTAIN), dtype=np.int64)
+
+    @cached_property
+    def additive(self) -> tuple[float, dict[str, Floats]]:
+        """The others' log-odds as an intercept and each feature's effect by code, which averages 0 for them.
+
+        The regression is additive already. What the trees add is shared out by backfitting.
+        """
+        design, model, population = self.design, self.as_others, self.population
+        people = design.sample(~population.in_group | population.in_group.all(), MOST_PEOPLE)
+        effects, left = design.effects(model.coefficients), (model.log_odds - model.trend)[people]
+        for _ in range(_EFFECT_PASSES if model.trees else 0):
+            for column, effect in zip(design.features, effects, strict=True):
+                by_code = binned(column, _EFFECT_BINS if column.ordered else len(column.labels))
+                bins = by_code[column.codes[people]]
+                left -= left.mean()
+                means = np.bincount(bins, left, by_code.max() + 1)
+                means /= np.maximum(np.bincount(bins, minlength=len(means)), 1)
+                effect += means[by_code]
+                left -= means[bins]
+        centred = {
+            column.name: (effect - effect[column.codes[people]].mean())[self.order.recodings[column.name]]
+            for column, effect in zip(design.features, effects, strict=True)
+        }
+        return float(model.log_odds[people].mean()), centred
+
+    @cached_property
+    def weights(self) -> dict[str, int]:
+        """How far each feature moves the log-odds, from its 1st to its 99th percentile, on a scale to 8."""
+        people = self.design.shuffled[:MOST_PEOPLE]
+        reach = {
+            column.name: np.ptp(np.quantile(self.additive[1][column.name][column.codes[people]], _TAILS))
+            for column in self.population.features
+        }
+        if (farthest := max(reach.values(), default=0)) < _LEAST_REACH:
+            return dict.fromkeys(reach, 1)
+        return {name: round(_TOP_WEIGHT * float(each / farthest)) for name, each in reach.items()}
