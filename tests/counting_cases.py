@@ -23,7 +23,7 @@ def random_features(random, rows, varieties, missing=0.0):
 
 
 def group_data_about(features, random, *, rules="careful", changes=None, **settings):
-    """Random groups and decisions. Random chances stand in for the model, which is slow to fit."""
+    """Random groups and decisions. Random chances stand in for the model, which would find none."""
     frame = features.assign(
         sex=["F", *random.choice(["F", "M"], len(features) - 2), "M"],
         hired=["no", *random.choice(["yes", "no"], len(features) - 2), "yes"],

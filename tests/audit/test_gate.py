@@ -8,7 +8,7 @@ from cases import LENDING, command, lending
 
 from debate import Study
 from debate.analyses.audit import wording
-from debate.analyses.audit.finding import Reason
+from debate.evidence.estimates.finding import Reason
 from debate.evidence.facts import NO_CASE
 
 
@@ -36,7 +36,7 @@ def test_a_group_with_no_one_refused(audit_command):
     frame = lending(500)
     frame.loc[frame["sex"] == "female", "approved"] = "yes"
     run = audit_command(frame, "--group", "sex=female", "--fail-on-bias", "--format", "csv")
-    assert (run.code, run.out) == (0, "subject,group,verdict,strength,reason,marginal\n")
+    assert (run.code, run.out) == (0, "subject,group,verdict,strength,reason,marginal,but_for\n")
 
 
 def test_a_group_that_could_not_be_judged_is_named_beside_those_that_were(audit_command):

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debate.evidence import all_cases as census_module
-from debate.evidence.all_cases import all_cases, cases_one_by_one, strongest_case
+from debate.evidence.all_cases import all_cases, cases_one_by_one
+from debate.evidence.picking import strongest_case
 from debate.evidence.verdict import judge
 from debate.support.errors import InputError
 
@@ -118,6 +119,5 @@ def test_the_strongest_case_is_the_strongest_neighbours(route):
     features = random_features(random, 150, [9, 9, -3])
     group_data = group_data_about(features, random, rules="paper", neighbourhoods=[30, 40])
     strengths = judge(cases_one_by_one(group_data, group_data.refused)).strength
-    strength, row = strongest_case(group_data)
-    assert strength == strengths.max() > 0
-    assert row in group_data.refused[strengths == strength]
+    assert strengths.max() > 0
+    assert strongest_case([group_data]) in group_data.refused[strengths == strengths.max()]
