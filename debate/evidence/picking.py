@@ -12,7 +12,7 @@ from debate.table.columns import Floats, Ints
 
 
 def strongest_case(groups: Sequence[GroupData], progress: Progress = silent) -> int:
-    """The table row of the first case, among the groups whose finding stands once corrected for their number.
+    """The table row of the first case of bias, in a group whose finding survives their number.
 
     Without any, it avoids a group that only the correction clears, whose debate would accuse.
     Where no one was refused, it is any member's.
@@ -26,9 +26,12 @@ def strongest_case(groups: Sequence[GroupData], progress: Progress = silent) -> 
         population = group_data.population
         people = group_data.refused if len(group_data.refused) else np.flatnonzero(population.in_group)
         evaluation = judge(all_cases(group_data, people, progress))
-        best = strongest_first(group_data, people, evaluation)[0]
-        merits = [float(key[best]) for key in _merits(group_data, people, evaluation)]
-        return (*merits, population.in_group.sum()), int(population.rows[people[best]])
+        order = strongest_first(group_data, people, evaluation)
+        best = order[evaluation.biased[order].argmax()]
+        merits = _merits(group_data, people, evaluation)[:, best]
+        return (evaluation.biased[best], *merits, population.in_group.sum()), int(
+            population.rows[people[best]]
+        )
 
     highest = max(map(standing, groups))
     return max((first(each) for each in groups if standing(each) == highest), key=lambda case: case[0])[1]
@@ -46,4 +49,4 @@ def _merits(group_data: GroupData, people: Ints, evaluation: Evaluation) -> Floa
     """What ranks a case, weightiest first. The paper rules have no but-for chance, and go by strength."""
     but_for = group_data.but_for.chance[people] if group_data.rules.fits_a_model else evaluation.strength
     told = evaluation.verdict != "inconclusive"
-    return np.array([evaluation.biased, but_for, evaluation.strength, told, evaluation.margin])
+    return np.array([but_for, evaluation.strength, told, evaluation.margin])

@@ -48,7 +48,7 @@ def favoured_if(
 ) -> Mask | None:
     """Examples × rows: whether the model favours a refused row with the example's values in the columns.
 
-    None if it is not given the columns, or does not repeat its refusals, so that a change would prove nothing.
+    None if it is not given the columns, or does not repeat its refusals: a change would then prove nothing.
     """
     places = [place for place, name in enumerate(model.inputs) if name in columns]
     if not places:

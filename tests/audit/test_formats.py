@@ -44,9 +44,9 @@ def test_the_json_keys_are_these(audit):
         (found, "format_version finding favourable truth reference rules semantics rows unknown_decision "
                 "groups selection against notes"),
         (group, "group finding reason count refused biased marginal not_shown inconclusive by_chance gap "
-                "local_gap where strongest"),
+                "local_gap raw_gap comparable_rate p_value regression harmed flips where strongest"),
         (group["gap"], "size low high region shown"),
-        (group["strongest"][0], "subject strength traits command"),
+        (group["strongest"][0], "subject strength but_for traits command"),
         (table, "columns best_treated unknown_group rates"),
         (table["rates"][0], "group count favourable selection_rate rate_low rate_high impact_ratio "
                             "below_four_fifths false_positive_rate false_negative_rate"),
@@ -59,12 +59,12 @@ def test_the_json_keys_are_these(audit):
 
 def test_the_csv_is_the_people_and_adds_up_to_the_groups(audit):
     people = pd.read_csv(io.StringIO(audit.to_csv()))
-    columns = "subject group verdict strength reason marginal against_verdict against_strength"
+    columns = "subject group verdict strength reason marginal against_verdict against_strength but_for"
     assert list(people) == columns.split()
     pd.testing.assert_frame_equal(people, audit.people, check_dtype=False)
     for group in json.loads(audit.to_json())["groups"]:
         own = people[people["group"] == group["group"]]
-        assert own["strength"].is_monotonic_decreasing
+        assert own["but_for"].is_monotonic_decreasing
         assert (len(own), own["marginal"].sum()) == (group["refused"], group["marginal"])
         for verdict in ("biased", "not-shown", "inconclusive"):
             assert (own["verdict"] == verdict).sum() == group[verdict.replace("-", "_")]

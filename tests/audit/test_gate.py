@@ -102,4 +102,6 @@ def test_features_that_nearly_give_something_away_are_warned_of(caplog):
 
 def test_every_reason_for_not_concluding_has_its_words():
     reasons = {reason for part in get_args(Reason) for reason in get_args(part)}
-    assert reasons - {"overall", "local", "no-gap", *NO_CASE} == set(wording._WHY_INCONCLUSIVE)
+    assert reasons - {"overall", "local", "flip", "no-gap", "explained", *NO_CASE} == set(
+        wording._WHY_INCONCLUSIVE
+    )

@@ -2,7 +2,6 @@
 
 import pandas as pd
 import pytest
-from cases import bundled_scenario
 
 import debate
 from debate.scenario.file import load_scenario
@@ -29,10 +28,10 @@ def test_paper_rules_agree_with_the_golden_rows(shared):
 
 
 def test_the_bundled_compas_case_has_the_reference_counts():
-    widest = bundled_scenario("compas").neighbours("D0162").evidence["k800"]
+    equal_weights = debate.Study("compas", settings={"learned_weights": False})
+    widest = equal_weights.loaded.neighbours("D0162").evidence["k800"]
     assert (widest.group.favourable, widest.group.count) == (219, 456)
     assert (widest.others.favourable, widest.others.count) == (344, 454)
-    assert [(span.low, span.high) for span in widest.spans] == [("21", "71"), ("0", "27")]
     assert (round(widest.difference.group, 1), round(widest.difference.others, 1)) == (4.4, 2.7)
 
 

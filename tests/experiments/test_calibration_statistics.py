@@ -1,6 +1,5 @@
 """The formulas that the error rates rest on."""
 
-
 import numpy as np
 import pandas as pd
 import pytest

@@ -5,7 +5,6 @@ import json
 from pathlib import Path
 
 import jsonschema
-import numpy as np
 import pytest
 from cases import command
 
@@ -70,6 +69,5 @@ def test_it_opens_whole_with_other_wording_and_another_model(monkeypatch):
         return say(*arguments, **keywords).replace("1", "2") + " Quite so."
 
     monkeypatch.setattr(narrator.Narrator, "say", reworded)
-    monkeypatch.setattr("debate.evidence.group_data.expected_chances", lambda people: np.full(len(people), 7))
     notes = assert_opens_whole(FOLDER / "0.1.0/careful.json").err
     assert "could not be fully checked" in notes and "Estimated afresh" in notes

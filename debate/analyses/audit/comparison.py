@@ -53,6 +53,8 @@ def compare(first: Sequence[GroupAudit], second: Sequence[GroupAudit], favourabl
 def side_by_side(first: GroupAudit, second: GroupAudit) -> pd.DataFrame:
     """The people whom the first column refused, with their verdict under the second."""
     other = second.people.reindex(first.people.index)
-    return first.people.assign(
+    people = first.people.assign(
         against_verdict=other["verdict"].fillna("favoured"), against_strength=other["strength"].fillna(0.0)
     )
+    people["but_for"] = people.pop("but_for")  # A newer column goes last, so that none of the others moves.
+    return people

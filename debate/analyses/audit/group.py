@@ -88,13 +88,4 @@ def audit_group(
         where=hotspots(group_data.order, flagged) if found else (),
         strongest=tuple(strongest),
     )
-    return GroupAudit(result, people, _notes(group_data))
-
-
-def _notes(group_data: GroupData) -> tuple[str, ...]:
-    giveaways = [
-        f"{name} alone determines the decision, so it explains any gap away. If it is the classifier's own "
-        "score, leave it out with --ignore; if it is a legitimate rule, list it in --features."
-        for name in group_data.with_model.giveaways
-    ]
-    return (*giveaways, *group_data.notes)
+    return GroupAudit(result, people, group_data.notes)
