@@ -5,12 +5,13 @@ import random
 import numpy as np
 import pytest
 from cases import LENDING, bundled_scenario, lending, scenario_of
+from game_cases import SEATINGS, neighbours, random_play, seated
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import debate
-from debate import QBAF, Agent, IllegalMove, InputError, Move, Selection
-from debate.game.legality import legal_moves
+from debate import QBAF, IllegalMove, InputError, Move, Selection
+from debate.game.match import play_out
 from debate.game.moves import Seat
 from debate.game.play import after, close
 from debate.game.state import State
@@ -25,21 +26,60 @@ def debated(name, **keys):
     return loaded.debate(loaded.scenario.overridden(keys))
 
 
-def one_shot(record):
-    base = {argument.id: argument.base for argument in record.arguments}
-    return QBAF(base, attacks=record.attacks, supports=record.supports).strengths(record.semantics)["bias"]
+def scores_of_what_was_played(record):
+    """After each step, from the record's own graph by the general solver. The last is the referee's entry."""
+    bases, on_table = {argument.id: argument.base for argument in record.arguments}, frozenset()
+    for step in record.moves[:-1]:
+        on_table = step.table_after(on_table)
+        attacks, supports = (
+            [edge for edge in edges if on_table >= set(edge)] for edges in (record.attacks, record.supports)
+        )
+        graph = QBAF({id: bases[id] for id in on_table}, attacks=attacks, supports=supports)
+        yield graph.strengths(record.semantics)["bias"]
+
+
+def assert_the_play_adds_up_to(record, strength):
+    scores = list(scores_of_what_was_played(record))
+    assert [step.strength for step in record.moves[:-1]] == pytest.approx(scores, abs=1e-12)
+    assert scores[-1] == pytest.approx((record.explored or record).strength, abs=1e-12)
+    assert record.strength == strength
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-@pytest.mark.parametrize("strategy", STRATEGIES)
-def test_the_closing_verdict_is_the_one_shot_evaluation(name, strategy):
-    plain = debated(name)
-    for seed, sides in enumerate((["proponent", "opponent"], ["both"], ["both"] * 3)):
-        agents = [Agent(name=side, role=side, strategy=strategy) for side in sides]
-        record = debated(name, agents=agents, seed=seed)
-        assert (record.verdict, record.strength) == (plain.verdict, plain.strength)
-        assert record.moves[-1].strength == record.strength
-        assert (record.explored or record).strength == pytest.approx(one_shot(record), abs=1e-12)
+def test_every_score_of_a_bundled_debate_follows_from_what_had_been_played(name):
+    record = debated(name)
+    assert_the_play_adds_up_to(record, record.evidence.evaluation.strength[0])
+
+
+@pytest.mark.parametrize("strategy", sorted(STRATEGIES.keys() - {"llm"}))
+@pytest.mark.parametrize("roles", SEATINGS)
+@pytest.mark.parametrize("private", [False, True])
+def test_whoever_plays_the_table_ends_at_the_docket(strategy, roles, private):
+    state = seated(roles, private=private)
+    state = play_out(state, dict.fromkeys((seat.name for seat in state.seats), STRATEGIES[strategy]))
+    assert state.on_table > {"bias"}
+    assert_it_closes_at_the_docket(state)
+
+
+def assert_it_closes_at_the_docket(state):
+    """The verdict's own strength is copied from the evidence, so the score is taken from the steps."""
+    case = state.evidence.case
+    played = [id for step in close(state).history for id in step.adds if id in case.docket]
+    assert sorted(played) == sorted(case.docket)
+    score = case.graph(played).strengths(case.rules.semantics)["bias"]
+    assert score == pytest.approx(neighbours().bare_evidence.evaluation.strength[0], abs=1e-12)
+    assert score > 0
+
+
+def test_the_default_agents_leave_out_a_neighbourhood_that_adds_nothing():
+    fair = scenario_of(lending(900, penalty=0), subject="P0", k=[30, 150, 600])
+
+    def presented(*agents):
+        return sum(
+            step.kind == "present" for step in fair.debate(fair.scenario.overridden({"agents": agents})).moves
+        )
+
+    assert (presented("pedant", "pedant"), presented("proponent", "opponent")) == (3, 1)
 
 
 @pytest.mark.parametrize(
@@ -85,7 +125,7 @@ def test_panellists_own_one_neighbourhood_each_and_challenge_only_the_others():
 def test_a_round_limit_changes_the_talk_and_not_the_verdict():
     short, full = debated("compas", rounds=1), debated("compas")
     assert len(short.moves) < len(full.moves)
-    assert short.strength == full.strength
+    assert_the_play_adds_up_to(short, full.strength)
 
 
 def test_a_seed_fixes_a_debate_whatever_the_global_seeds():
@@ -120,18 +160,12 @@ def test_the_proponent_picks_the_largest_gap_and_the_opponent_the_smallest():
 
 
 @settings(max_examples=25)
-@given(
-    st.randoms(), st.sampled_from([("proponent", "opponent"), ("both",), ("opponent", "both", "proponent")])
-)
+@given(st.randoms(use_true_random=True), st.sampled_from(SEATINGS))
 def test_any_legal_play_ends_with_the_same_verdict(dice, roles):
-    state = opening(*roles)
-    while not state.is_over:
-        legal = legal_moves(state)
-        before = (state.on_table, state.history, state.turn)
-        successor = after(state, dice.choice([move for move in legal if move.kind != "concede"]))
-        assert (state.on_table, state.history, state.turn) == before
-        state = successor
-    assert close(state).strength == state.evidence.evaluation.strength[0]
+    states = list(random_play(seated(roles), dice))
+    for state in states:  # Later moves have changed none of the earlier states.
+        assert state.on_table == {id for step in state.history for id in step.adds}
+    assert_it_closes_at_the_docket(states[-1])
 
 
 @pytest.mark.parametrize(
@@ -170,7 +204,9 @@ def test_a_new_explored_neighbourhood_replaces_the_last():
     first, second = (Move("explore", selection=Selection(k=k)) for k in (10, 400))
     state = played(CLAIM, first, second)
     assert state.on_table == {"bias", "disadv_x2", "pos_others_x2"}
-    assert close(state).history[-1].strength == opening().evidence.evaluation.strength[0]
+    assert {state.evidence.case.arguments[id].neighbourhood for id in close(state).on_table}.isdisjoint(
+        ["x1"]
+    )
 
 
 def test_a_strategy_object_can_play():
@@ -179,7 +215,9 @@ def test_a_strategy_object_can_play():
             return next((move for move in legal if move.kind == "pass"), legal[0])
 
     study = debate.Study(lending(), **LENDING)
-    assert study.debate("P0", agents=[Silent(), Silent()]).strength == study.debate("P0").strength
+    record = study.debate("P0", agents=[Silent(), Silent()]).record
+    assert [step.kind for step in record.moves] == ["claim", "enter", "verdict"]
+    assert_the_play_adds_up_to(record, study.debate("P0").strength)
 
 
 @pytest.mark.parametrize(

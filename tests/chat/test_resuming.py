@@ -1,0 +1,71 @@
+"""A chat that is saved and resumed is the chat that was never interrupted."""
+
+from functools import cache
+
+import pytest
+from cases import lending, scenario_of
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from debate.chat.conversation import Conversation
+from debate.game.moves import Seat
+from debate.game.replay import replayed
+from debate.report.transcript.record import Record
+
+LINES = [
+    *(f"/{move} {size}" for move in ("present", "counter", "call", "chance") for size in (30, 100, 300)),
+    *("/answer", "/counter", "/comparability", "/size", "/try 15", "/try 200", "/score"),
+    *["/undo", ""] * 4,
+]
+
+
+@cache
+def loaded(*agents):
+    keys = {"agents": agents} if agents else {}
+    return scenario_of(lending(600), subject="P0", k=[30, 100, 300], **keys)
+
+
+def chat(lines, side, agents=(), saved=None):
+    conversation = Conversation(loaded(*agents), side)
+    conversation.open(saved and Record.model_validate_json(saved.model_dump_json()))
+    for line in lines:
+        if not conversation.is_over:
+            conversation.hear(line)
+    return conversation
+
+
+def replay(record):
+    seats = [Seat(agent.name, agent.role) for agent in record.agents]
+    owners = {found.id: found.owner for found in record.neighbourhoods}
+    return replayed(record.evidence, seats, owners, record.moves, "conversational")
+
+
+@settings(max_examples=20)
+@given(
+    st.lists(st.sampled_from(LINES), min_size=2, max_size=5),
+    st.lists(st.sampled_from(LINES), min_size=2, max_size=5),
+    st.sampled_from(["proponent", "opponent", "observer"]),
+    st.sampled_from([(), ("wildcard", "pedant")]),
+)
+@example(["/present 30", "/present 100", "/present 300"], ["/answer"], "proponent", ())
+def test_a_chat_cut_and_resumed_at_any_point_equals_the_unbroken_one(first, second, side, agents):
+    unbroken = chat(first, side, agents)
+    if unbroken.is_over:
+        return
+    resumed = chat(second, side, agents, saved=unbroken.record())
+    for line in second:
+        if not unbroken.is_over:
+            unbroken.hear(line)
+    record = resumed.record()
+    assert record == unbroken.record()
+    assert not any(step.inherited for step in record.moves)
+    assert replay(record).on_table == record.on_table
+
+
+@pytest.mark.parametrize("side", ["proponent", "observer"])
+def test_a_chat_can_be_resumed_from_another_seat(side):
+    saved = chat(["/counter", "/try 15"], "opponent").record()
+    record = chat(["/undo", "/present"], side, saved=saved).record()
+    assert [step.text for step in record.moves[:3]] == [step.text for step in saved.moves[:3]]
+    assert any(step.inherited for step in record.moves)
+    assert replay(record).on_table == record.on_table
