@@ -183,9 +183,16 @@ class PlayerFlags:
         list[str] | None, flag("NAME_OR_FILE", "A player; repeat for more. See `debate list`.")
     ] = None
     seed: Annotated[int | None, flag("N", "Varies the wording and random agents, never the verdict.")] = None
+    words: Annotated[
+        list[str] | None,
+        flag(
+            "KEY=PHRASE",
+            'As in "group=are women", "dti=debt ratio" or "pubrec=1=a bankruptcy".',
+        ),
+    ] = None
 
     def keys(self, voice: VoiceFlags) -> dict[str, Any]:
-        wording = {"voice": voice.voice, "templates": voice.templates}
+        wording = {"voice": voice.voice, "templates": voice.templates, "words": self.words}
         return {"subject": self.subject, "agents": self.agent, "seed": self.seed, **wording}
 
 

@@ -9,11 +9,13 @@ import numpy as np
 
 from debate.evidence.facts import Obstacle
 from debate.evidence.kinds import all_kinds
+from debate.evidence.kinds.asserted import Asserted, Assertion
 from debate.evidence.kinds.kind import ArgumentKind, Facts
 from debate.evidence.rules import Rules
 from debate.evidence.tallies import Tallies
 from debate.qbaf.graph import QBAF
 from debate.qbaf.semantics import Score
+from debate.support.errors import unknown
 from debate.table.columns import Floats, Ints, Mask
 
 PREMISE = {"disadv": "pos-others", "adv": "pos-group"}
@@ -63,6 +65,7 @@ class Case:
     obstacle: Obstacle | None = None
     measures: Mapping[str, Floats] = field(default_factory=dict)  # By kind.
     facts: Mapping[str, Facts] = field(default_factory=dict)  # By kind, and only for a single subject.
+    assertions: tuple[Assertion, ...] = ()
 
     @cached_property
     def bases(self) -> dict[str, Floats]:
@@ -79,6 +82,10 @@ class Case:
     def kinds(self) -> list[ArgumentKind]:
         return [all_kinds()[name] for name in self.bases]
 
+    @property
+    def asserted(self) -> dict[str, Assertion]:
+        return {f"asserted_{number}": each for number, each in enumerate(self.assertions, 1)}
+
     @cached_property
     def nodes(self) -> dict[str, Node]:
         """By id, in canonical order: the claim, each neighbourhood's, then the whole debate's."""
@@ -94,6 +101,13 @@ class Case:
         for kind in kinds:
             for target, link in self._links_from(kind):
                 nodes[target].links.append(link)
+        for id, assertion in self.asserted.items():
+            targets = [node for key, node in nodes.items() if assertion.target in (key, node.kind.name)]
+            if not targets:
+                raise unknown("argument", assertion.target, [*self.bases, *nodes])
+            for node in targets:
+                node.links.append(Link(id, bool(assertion.supports), True))
+            nodes[id] = Node(all_kinds()[Asserted.name], None, assertion.weight, True, [])
         return nodes
 
     def _links_from(self, kind: ArgumentKind) -> Iterator[tuple[str, Link]]:

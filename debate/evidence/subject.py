@@ -8,10 +8,12 @@ import numpy as np
 
 from debate.evidence.case import Case
 from debate.evidence.facts import Neighbourhood, Profile
+from debate.evidence.kinds.asserted import MOST_ASSERTIONS, Assertion
 from debate.evidence.kinds.kind import Facts
 from debate.evidence.settings import Settings
 from debate.evidence.tallies import TALLY_FIELDS, Tallies
 from debate.evidence.verdict import Evaluation, judge
+from debate.support import limits
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +22,17 @@ class Evidence:
     subject: Profile
     neighbourhoods: tuple[Neighbourhood, ...]  # The docket, then every one that was explored.
     facts: Mapping[str, Facts] = field(default_factory=dict)  # By kind of argument.
+    assertions: tuple[Assertion, ...] = ()
 
     def __getitem__(self, id: str | None) -> Neighbourhood:
         return self.neighbourhoods[self.case.neighbourhoods.index(id)]
 
     def including(self, explored: Neighbourhood) -> "Evidence":
         return replace(self, neighbourhoods=(*self.neighbourhoods, explored))
+
+    def asserting(self, assertion: Assertion) -> "Evidence":
+        limits.enforce(len(self.assertions) + 1, MOST_ASSERTIONS, "arguments of your own")
+        return replace(self, assertions=(*self.assertions, assertion))
 
     @cached_property
     def case(self) -> Case:
@@ -42,6 +49,7 @@ class Evidence:
             obstacle=self.subject.obstacle,
             measures={kind: np.array([value]) for kind, value in self.subject.measures.items()},
             facts=self.facts,
+            assertions=self.assertions,
         )
 
     @property

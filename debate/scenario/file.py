@@ -103,6 +103,7 @@ class Scenario(ReadOptions, Meanings):
         """With these keys replaced, and without whatever would then be untrue. None replaces nothing."""
         given = {key: value for key, value in overrides.items() if value is not None}
         folder = given.pop("templates") if isinstance(given.get("templates"), str | Path) else None
+        phrases_typed = given.pop("words") if isinstance(given.get("words"), list) else []
         changes = validated(Scenario, given)
         changed = {key: getattr(changes, key) for key in given}
         differs = {key for key, value in changed.items() if _spelled(value) != _spelled(getattr(self, key))}
@@ -129,6 +130,8 @@ class Scenario(ReadOptions, Meanings):
         if differs & {"k", "neighbourhoods", "subject", "group"} and self.moves and "agents" not in changed:
             stale |= {"moves": (), "agents": Scenario().agents}
         scenario = self.model_copy(update=stale | changed)
+        if phrases_typed:
+            scenario = scenario.model_copy(update={"words": scenario.words.including(phrases_typed)})
         if folder is None:
             return scenario
         return scenario.model_copy(update={"templates": scenario.templates | folder_templates(Path(folder))})

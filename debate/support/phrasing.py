@@ -4,16 +4,29 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 # Control characters, line separators, direction overrides and lone surrogates.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = "\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_UNPRINTABLE = re.compile(f"\u2068([^{_CONTROLS}]*+)\u2069|[{_CONTROLS}]")
 
 
 def printable(text: str) -> str:
-    r"""One line that a terminal will show and not obey.
+    r"""One line that a terminal will show and not obey. What `isolated` made is kept.
 
     >>> printable("red\x1b[31m")
     'red\\x1b[31m'
     """
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _UNPRINTABLE.sub(_escaped, text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    if found[1] is None:
+        return ascii(found[0])[1:-1]
+    return found[0] if _RIGHT_TO_LEFT.search(found[1]) else rf"\u2068{found[1]}\u2069"
+
+
+def isolated(text: str) -> str:
+    """A user's words, fenced if they run right to left, so that the figures beside them keep their order."""
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) and "\u2068" not in text else text
 
 
 def score(strength: float) -> str:
@@ -82,7 +95,19 @@ def number(value: float) -> str:
     return f"{value:.1f}" if 1 <= abs(value) < 100 else f"{value:.2g}"
 
 
+def rounded(cell: str, digits: int = 3) -> str:
+    """A cell as a person would read it out: as it is, unless it is a fraction with more digits than that.
+
+    >>> rounded("0.6129032258064516"), rounded("3.200000047"), rounded("1.25"), rounded("02134")
+    ('0.61', '3.2', '1.25', '02134')
+    """
+    found = re.fullmatch(r"-?(\d+)\.(\d+)(e[-+]?\d{1,2})?", cell)
+    if not found or len((found[1] + found[2]).lstrip("0")) <= digits:
+        return cell
+    return number(float(cell)).removesuffix(".0")
+
+
 # What both the pages and the voices can use in a template.
 FILTERS: dict[str, Callable[..., str]] = {
-    phrase.__name__: phrase for phrase in (counted, listed, number, people, percent, points, score)
+    phrase.__name__: phrase for phrase in (counted, listed, number, people, percent, points, rounded, score)
 }

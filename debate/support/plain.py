@@ -11,7 +11,8 @@ from pydantic import BaseModel
 
 # All of our code that a template's variables can call. Each only rearranges the text that it is given.
 FUNCTIONS = frozenset(
-    {"Words.agree", "Words.column", "Words.conditions", "Words.describing", "Words.value", "vary"}
+    {"vary"}
+    | {f"Words.{name}" for name in ("agree", "column", "conditions", "describing", "noun", "trait", "value")}
 )
 
 

@@ -145,7 +145,7 @@ def test_the_technical_voice_names_arguments_and_scores():
 def test_a_scenarios_words_do_not_outlive_the_group_that_they_describe():
     said = str(debate.Study("planted-bias", group="housing=rent").debate())
     assert "women" not in said
-    assert "housing = rent" in said
+    assert "housing rent" in said
 
 
 def test_a_bare_tables_others_go_by_their_value_when_they_share_one():
@@ -153,6 +153,6 @@ def test_a_bare_tables_others_go_by_their_value_when_they_share_one():
         loaded = scenario_of(lending(), subject="P0", **keys)
         return loaded.debate(loaded.scenario).words.others
 
-    assert others() == "are listed with sex = male"
-    assert others(group="region=north") == "are listed with any other region"
+    assert others() == "are men"
+    assert others(group="region=north") == "do not have region north"
     assert others(group=["sex=female", "region=north"]) == "are outside the group"

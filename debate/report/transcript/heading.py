@@ -16,7 +16,7 @@ _TRAITS_SHOWN = 10
 def case_lines(evidence: Evidence, words: Words, *, picked: bool) -> list[str]:
     """Who the subject is, and which decision counts as the good one."""
     profile, settings = evidence.subject, evidence.settings
-    traits = [f"{words.column(name)} {words.value(name, value)}" for name, value in profile.traits.items()]
+    traits = [words.trait(name, value) for name, value in profile.traits.items()]
     if len(traits) > _TRAITS_SHOWN + 1:
         traits[_TRAITS_SHOWN:] = [f"and {counted(len(traits) - _TRAITS_SHOWN, 'more feature')}"]
     lines = []

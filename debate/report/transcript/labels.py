@@ -26,7 +26,7 @@ def full_name(found: Neighbourhood, words: Words) -> str:
     if chosen.exact:
         name += f" with the same {listed(map(words.column, chosen.exact))}"
     if chosen.where:
-        name += f" who have {words.conditions(chosen.where)}"
+        name += f" with {words.conditions(chosen.where)}"
     if chosen.ignore:
         name += f" (ignoring {listed(map(words.column, chosen.ignore))})"
     return name
@@ -44,18 +44,12 @@ def comparison(found: Neighbourhood, words: Words) -> str:
     """Completes "Among these people, …"."""
     n = seen(found, words)
     if not found.comparable:
-        return f"no one {words.agree((n.others if found.group.count else n.group).phrase, 1)}"
-    return (
-        f"{_outcome(found.group, n.group.phrase, words)}, against {fraction(found.others)} "
-        f"who {words.agree(n.others.phrase, found.others.count)}"
+        return f"there are no {words.noun((n.others if found.group.count else n.group).phrase)}"
+    group, others = (
+        f"{side.favourable:,} of {side.count:,} {side.noun} ({percent(side.rate)})"
+        for side in (n.group, n.others)
     )
-
-
-def _outcome(tally: Tally, phrase: str, words: Words) -> str:
-    if not tally.count:
-        return f"no one {words.agree(phrase, 1)}"
-    who, got = words.agree(phrase, tally.count), words.agree(words.favourable, tally.favourable)
-    return f"{fraction(tally)} who {who} {got}"
+    return f"{group} {words.agree(words.favourable, n.group.favourable)}, against {others}"
 
 
 def meanings(arguments: Sequence[ScoredArgument], record: Record) -> dict[str, str]:

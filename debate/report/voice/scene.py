@@ -11,6 +11,7 @@ from debate.evidence.subject import Evidence
 from debate.evidence.verdict import Ruling, judge
 from debate.game.moves import CONCLUSION, OTHER_SIDE, Side, Step
 from debate.report.voice.words import Words
+from debate.support.phrasing import isolated
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class People:
     favourable: int
     rate: float
     phrase: str
+    noun: str  # "Black applicants", or "Black applicant" for one.
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def argument_variables(evidence: Evidence, words: Words, id: str) -> dict[str, o
 
 def seen(found: Neighbourhood, words: Words) -> Seen:
     def people(tally: Tally, phrase: str) -> People:
-        return People(tally.count, tally.favourable, tally.rate, phrase)
+        return People(tally.count, tally.favourable, tally.rate, phrase, words.noun(phrase, tally.count))
 
     reference = found.selection.reference
     others = words.describing(reference) if reference else words.others
@@ -93,7 +95,7 @@ def subject_name(evidence: Evidence) -> str:
     id = evidence.subject.id
     if id is None:
         return "the subject"
-    return id if evidence.settings.id else f"row {id}"
+    return isolated(id) if evidence.settings.id else f"row {id}"
 
 
 def case_variables(evidence: Evidence, words: Words) -> dict[str, object]:

@@ -1,17 +1,30 @@
 """A scenario's own phrases, and sound ones for a bare table."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pydantic import Field
 
 from debate.evidence.facts import NO_CASE
 from debate.evidence.settings import Settings
 from debate.evidence.verdict import Ruling
-from debate.support.phrasing import listed
+from debate.report.voice import grammar, lexicon
+from debate.support.errors import InputError, quoted
+from debate.support.phrasing import isolated, listed, rounded
 from debate.support.schema import Strict
 from debate.table.conditions import Condition
 
-_SINGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "get": "gets", "belong": "belongs"}
+_PHRASES = ("favourable", "group", "others", "worse", "people")
+_BOUNDS = {
+    "!=": "other than {}",
+    "<=": "{} or less",
+    ">=": "{} or more",
+    "<": "under {}",
+    ">": "over {}",
+    "~=": "including {}",
+}
+_TYPED_DIGITS = 6  # A cut-off with no more than these was probably chosen, and is quoted exactly.
+_STANDS_ALONE = ("a ", "an ", "no ")
 
 
 class Words(Strict):
@@ -21,54 +34,126 @@ class Words(Strict):
     group: str = ""
     others: str = ""
     worse: str = "are treated worse"
+    people: str = ""  # What everyone in the table is, such as "applicants".
     singular: dict[str, str] = Field(default_factory=dict)
     columns: dict[str, str] = Field(default_factory=dict)
     values: dict[str, dict[str, str]] = Field(default_factory=dict)
 
+    def including(self, typed: Sequence[str]) -> "Words":
+        """With phrases given as on the command line: KEY=PHRASE, COLUMN=PHRASE or COLUMN=VALUE=PHRASE."""
+        changes: dict[str, Any] = self.model_dump()
+        for text in typed:
+            key, _, phrase = (part.strip() for part in text.rpartition("="))
+            column, _, value = (part.strip() for part in key.partition("="))
+            if not (column and phrase):
+                raise InputError(
+                    f'--words takes a name and its phrase, as in "group=are women", not {quoted(text)}.'
+                )
+            if value:
+                changes["values"].setdefault(column, {})[value] = phrase
+            elif key in _PHRASES:
+                changes[key] = phrase
+            else:
+                changes["columns"][column] = phrase
+        return Words(**changes)
+
     def completed(self, settings: Settings, others_share: Sequence[Condition] = ()) -> "Words":
         """With every phrase filled in, and no word for a column that is not used."""
         used = {*(settings.features or ()), *settings.protected, settings.favourable.column}
+        group = self.describing(settings.group)
         if settings.reference or others_share:
             others = self.describing(settings.reference or others_share)
-        elif len(settings.protected) == 1 and len(settings.group) == 1:
-            others = f"are listed with any other {self.column(settings.protected[0])}"
         else:
-            others = "are outside the group"
+            others = grammar.negated(group) if len(settings.group) == 1 else "are outside the group"
+        decision = settings.favourable
+        defaults = {
+            "favourable": lexicon.decided(decision) or f"got {self.conditions([decision])}",
+            "group": group,
+            "others": others,
+            "people": lexicon.people_in(decision),
+        }
         return self.model_copy(
             update={
-                "favourable": self.favourable or f"got {self.conditions([settings.favourable])}",
-                "group": self.group or self.describing(settings.group),
-                "others": self.others or others,
+                **{key: isolated(getattr(self, key)) or default for key, default in defaults.items()},
+                "worse": isolated(self.worse),
                 "columns": {name: word for name, word in self.columns.items() if name in used},
                 "values": {name: words for name, words in self.values.items() if name in used},
             }
         )
 
-    def column(self, name: str) -> str:
-        return self.columns.get(name, name)
+    @property
+    def unfavourable(self) -> str:
+        return grammar.negated(self.favourable)
 
-    def value(self, column: str, value: str | None) -> str:
-        return "unknown" if value is None else self.values.get(column, {}).get(value, value)
+    @property
+    def would(self) -> str:
+        """Completes "They …": what would have happened with the favourable decision."""
+        return grammar.would_have(self.favourable)
+
+    @property
+    def if_others(self) -> str:
+        return grammar.had_they(self.others)
+
+    def column(self, name: str) -> str:
+        return isolated(self.columns.get(name, name))
+
+    def value(self, column: str, value: str | None, digits: int = 3) -> str:
+        if value is None:
+            return "unknown"
+        return isolated(self.values.get(column, {}).get(value) or rounded(value, digits))
+
+    def trait(self, column: str, value: str | None) -> str:
+        """One of a person's values: "age 41", or "a bankruptcy" where the value's own words say it all."""
+        said = self._quoted(column, value)
+        return said if said.startswith(_STANDS_ALONE) else f"{self.column(column)} {said}"
+
+    def _quoted(self, column: str, value: str | None, digits: int = 3) -> str:
+        """A cell of several words is set apart from the sentence around it."""
+        said = self.value(column, value, digits)
+        return f"“{said}”" if " " in said and value not in self.values.get(column, {}) else said
 
     def conditions(self, conditions: Sequence[Condition]) -> str:
-        return " and ".join(
-            f"{self.column(each.column)} {each.verb} "
-            + listed((self.value(each.column, value) for value in each.values), "or")
-            for each in conditions
-        )
+        """Completes "people with …"."""
+        return " and ".join(map(self._condition, conditions))
+
+    def _condition(self, condition: Condition) -> str:
+        column, values = condition.column, condition.values
+        if condition.operator == "=" and len(values) == 1:
+            return self.trait(column, values[0])
+        said = listed((self._quoted(column, value, _TYPED_DIGITS) for value in values), "or")
+        return f"{self.column(column)} {_BOUNDS.get(condition.operator, '{}').format(said)}"
 
     def describing(self, conditions: Sequence[Condition]) -> str:
-        return f"are listed with {self.conditions(conditions)}"
+        """Completes "They …"."""
+        return lexicon.together([self._describing(each) for each in conditions])
+
+    def _describing(self, condition: Condition) -> str:
+        own_words = self.values.get(condition.column, {})
+        values = tuple(own_words.get(value, value) for value in condition.values)
+        column = self.columns.get(condition.column, condition.column)
+        if phrase := lexicon.described(Condition(column=column, operator=condition.operator, values=values)):
+            return phrase
+        answer = None if own_words else lexicon.yes_or_no(condition)
+        if answer is None:
+            return f"have {self._condition(condition)}"
+        return f"are {'' if answer else 'not '}marked {self.column(condition.column)}"
 
     def agree(self, phrase: str, count: int) -> str:
         """
         >>> Words().agree("were rated Low", 1)
         'was rated Low'
         """
-        if count != 1:
-            return phrase
-        verb, space, rest = phrase.partition(" ")
-        return self.singular.get(phrase, _SINGULAR.get(verb, verb) + space + rest)
+        return phrase if count != 1 else self.singular.get(phrase) or grammar.singular(phrase)
+
+    def noun(self, phrase: str, count: int = 2) -> str:
+        """
+        >>> Words(people="applicants", group="are Black").noun("are not Black")
+        'other applicants'
+        """
+        people = self.people or "people"
+        if phrase in (grammar.negated(self.group), "are outside the group"):
+            return f"other {grammar.one_of(people) if count == 1 else people}"
+        return grammar.noun(phrase, people, count)
 
 
 def headline(ruling: Ruling) -> str:

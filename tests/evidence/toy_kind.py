@@ -1,0 +1,31 @@
+"""A kind that the product does not have, for test_kinds.py to add: the opponent loses the benefit of luck."""
+
+import numpy as np
+
+from debate.evidence.kinds.kind import ArgumentKind, Facts
+
+
+class LuckFacts(Facts):
+    refused: int
+
+    def redacted(self):
+        return self
+
+
+class Unlucky(ArgumentKind):
+    name = "unlucky"
+    label = "No such luck"
+    purpose = "deny that there is any luck"
+    local = False
+    attacks = ("chance",)
+    side = "proponent"
+    facts = LuckFacts
+
+    def measure(self, group_data, people):
+        return np.ones(len(people))
+
+    def base(self, case):
+        return case.measures[self.name]
+
+    def gather(self, neighbours):
+        return LuckFacts(refused=len(neighbours.group_data.refused))
