@@ -19,9 +19,11 @@ _ADDED_FOR_EACH_CASE = ("source", "group", "features", "ignore", "keep")
 class CommandStudy(Study):
     def __init__(self, flags: SourceFlags, scenario: Scenario, progress: Progress) -> None:
         self._flags = flags
-        model, server = scenario.model, None
-        if model and model.kind == "llm" and (flags.llm_url or flags.llm_model):
+        model = scenario.model
+        if model and model.kind == "llm" and flags.llm_url:
             server = replace(flags, llm_model=flags.llm_model or model.name).server()
+        else:
+            server = flags.server() if flags.llm_model else None
         super().__init__(scenario, llm=server and dict(server), progress=progress)
 
     def _notify(self, message: str) -> None:

@@ -8,13 +8,12 @@ from debate.llm.client import message
 from debate.llm.dialect import REASONING_TOKENS, Request
 
 
-def question(text: str, answers: Sequence[str], *, instructions: str = "") -> Request:
-    schema = {
-        "type": "object",
-        "properties": {"answer": {"type": "string", "enum": list(answers)}},
-        "required": ["answer"],
-        "additionalProperties": False,
-    }
+def question(text: str, answers: Sequence[str], *, instructions: str = "", also: str = "") -> Request:
+    """`also` names a field of free text to ask for beside the answer."""
+    fields = {"answer": {"type": "string", "enum": list(answers)}} | (
+        {also: {"type": "string"}} if also else {}
+    )
+    schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
     # Some servers enforce the schema without showing it to the model.
     form = f'Reply with a JSON object whose "answer" is one of {json.dumps(answers, ensure_ascii=False)}.'
     return {
@@ -27,6 +26,10 @@ def question(text: str, answers: Sequence[str], *, instructions: str = "") -> Re
     }
 
 
+def unfenced(reply: str) -> str:
+    return reply.removeprefix("```json").strip("`\n ")
+
+
 def read_answer(reply: str | None, answers: Sequence[str]) -> str | None:
     """The answer that `reply` gives and nothing else. One mentioned within a sentence is not guessed at.
 
@@ -35,7 +38,7 @@ def read_answer(reply: str | None, answers: Sequence[str]) -> str | None:
     """
     if reply is None:
         return None
-    given = reply.removeprefix("```json").strip("`\n ")
+    given = unfenced(reply)
     with suppress(ValueError, LookupError, TypeError, RecursionError):
         value = json.loads(given)["answer"]
         given = value if isinstance(value, str) else json.dumps(value)

@@ -1,6 +1,7 @@
 """Agents, from their files or from Python, and how a list of them becomes a debate's players."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -20,6 +21,7 @@ from debate.game.strategies.builtin import (
     Withholding,
 )
 from debate.game.strategies.scripted import Scripted, ScriptedMove
+from debate.llm.server import Server
 from debate.support import bundled, limits
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.schema import Strict, read_toml, validated
@@ -32,14 +34,15 @@ STRATEGIES: dict[str, Strategy] = {
     "random": SeededRandom(),
     "cherry-picker": CherryPicker(),
 }
+_MADE_FOR_EACH_DEBATE = ("scripted", "llm")
 _RESERVED_NAMES = (REFEREE, WITNESS)
 
 
 def _known_strategy(given: object) -> object:
     if isinstance(given, type):
         raise InputError(f"Pass a strategy object, {given.__name__}(), not its class.")
-    if not isinstance(given, Strategy) and given not in (*STRATEGIES, "scripted"):
-        raise unknown("strategy", given, [*STRATEGIES, "scripted"])
+    if not isinstance(given, Strategy) and given not in (*STRATEGIES, *_MADE_FOR_EACH_DEBATE):
+        raise unknown("strategy", given, [*STRATEGIES, *_MADE_FOR_EACH_DEBATE])
     return given
 
 
@@ -78,7 +81,7 @@ def load_agent(given: AgentLike, folder: Path = Path()) -> Agent:
         return validated(Agent, {"name": type(given).__name__[:40], "strategy": given}, source="agent")
     names = bundled.toml_files("agents")
     path = names.get(str(given), folder / given)
-    if given in STRATEGIES and given not in names and not path.is_file():
+    if given in (*STRATEGIES, "llm") and given not in names and not path.is_file():
         return Agent(name=str(given), strategy=str(given))
     if path.suffix.lower() != ".toml" and not path.is_file():
         raise unknown("agent", given, {**names, **STRATEGIES})
@@ -114,12 +117,22 @@ def _seated(agent: Agent, role: Role, earlier: Sequence[Player]) -> Player:
     return Player(Seat(name, role, agent.neighbourhoods), agent)
 
 
-def strategies_of(players: Sequence[Player], script: Sequence[ScriptedMove]) -> dict[str, Strategy]:
+def strategies_of(
+    players: Sequence[Player],
+    script: Sequence[ScriptedMove],
+    llm: Server | None = None,
+    warn: Callable[[str], None] = logging.getLogger("debate").warning,
+) -> dict[str, Strategy]:
     cast = [player.seat.name for player in players if player.agent.strategy == "scripted"]
     if cast and not script:
         raise InputError(f"{quoted(cast[0])} is scripted, but the scenario lists no moves.")
     named = {**STRATEGIES, "scripted": Scripted(script if cast else (), cast)}
-    return {
-        player.seat.name: named[strategy] if isinstance(strategy := player.agent.strategy, str) else strategy
-        for player in players
-    }
+
+    def strategy_of(agent: Agent) -> Strategy:
+        if agent.strategy == "llm":
+            from debate.game.strategies.debater import Debater
+
+            return Debater(llm, agent.persona, warn)
+        return named[agent.strategy] if isinstance(agent.strategy, str) else agent.strategy
+
+    return {player.seat.name: strategy_of(player.agent) for player in players}

@@ -9,6 +9,7 @@ import jinja2
 
 from debate.evidence.subject import Evidence
 from debate.game.moves import Step
+from debate.report.voice.rhetoric import with_rhetoric
 from debate.report.voice.scene import case_variables, move_variables
 from debate.report.voice.words import Words, headline
 from debate.support import bundled, phrasing, sandbox
@@ -40,7 +41,8 @@ class Narrator:
         repeats = sum(_template_name(each) == name for each in earlier)
         variables = move_variables(evidence, self.words, earlier, step)
         text = self.say(name, evidence, variables, agent=step.agent, repeats=repeats)
-        return step.model_copy(update={"text": text, "polished": False, "template_text": None})
+        spoken = step.model_copy(update={"text": text, "polished": False, "template_text": None})
+        return with_rhetoric(spoken, evidence, self.words)
 
     def say(
         self,

@@ -6,6 +6,7 @@ from debate.evidence.subject import Evidence
 from debate.game.moves import Step
 from debate.llm.polish import Polisher, Sentence
 from debate.llm.server import Server
+from debate.report.voice.rhetoric import own_phrases
 from debate.report.voice.words import Words
 from debate.support.progress import Progress, silent
 
@@ -13,14 +14,7 @@ from debate.support.progress import Progress, silent
 def polisher_for(
     server: Server, evidence: Evidence, words: Words, warn: Callable[[str], None], progress: Progress = silent
 ) -> Polisher:
-    settings = evidence.settings
-    conditions = (settings.favourable, *settings.group, *settings.reference)
-    guarded = [words.favourable, words.group, words.others, *words.singular.values(), *words.columns.values()]
-    guarded += [
-        *evidence.subject.traits,
-        *(text for each in conditions for text in (each.column, *each.values)),
-    ]
-    return Polisher(server, guarded=guarded, warn=warn, progress=progress)
+    return Polisher(server, guarded=own_phrases(evidence, words), warn=warn, progress=progress)
 
 
 def polished(steps: Sequence[Step], polisher: Polisher) -> tuple[Step, ...]:
