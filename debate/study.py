@@ -46,8 +46,8 @@ class Study:
     The decisions are a column of the table, or `decisions` (one for each row), or what `model` makes:
     a fitted estimator, a function of a DataFrame, or a scenario's `[model]` table as a dict. With the
     last two, `favourable` may be a bare value such as 1 or ">=0.5". `llm` holds the `url` and `model`
-    of the server for a model of the kind "llm". `progress` is called with a task's name, its steps done
-    and its steps in all.
+    of the server for a model or an agent that is an LLM. `progress` is called with a task's name, its
+    steps done and its steps in all.
 
     >>> Study("planted-bias").debate().verdict
     'biased'
@@ -236,6 +236,4 @@ def _server(llm: Mapping[str, Any] | None, scenario: Scenario) -> Server | None:
         return None
     if not isinstance(llm, Mapping):  # An address may hold a password, so it is not repeated.
         raise InputError('llm takes a dict, such as {"url": "http://127.0.0.1:8080/v1", "model": "NAME"}.')
-    if not (scenario.model and scenario.model.kind == "llm"):
-        raise InputError('llm names the server for a model of the kind "llm", and there is no such model.')
-    return validated(Server, {"model": scenario.model.name or "", **llm}, source="llm")
+    return validated(Server, {"model": (scenario.model and scenario.model.name) or "", **llm}, source="llm")

@@ -19,6 +19,7 @@ from debate.evidence.rules import QUESTIONS
 from debate.game.moves import REFEREE, Move, Step
 from debate.game.play import close
 from debate.game.state import State
+from debate.game.strategies.agents import strategies_of
 from debate.llm.server import Server
 from debate.report.transcript.heading import case_lines
 from debate.report.transcript.record import HUMAN, ChatLog, Record
@@ -48,6 +49,7 @@ class Conversation:
         self._side = side
         self._polish_with = server if polish else None
         self._players = cast(self._scenario.agents, side)
+        self._strategies = strategies_of(self._players, (), loaded.llm, loaded.notify)
         self._warned_of_llm = False
         self._interpreter = Interpreter(server, self._warn_of_llm)
         self._lines: list[str] = []
@@ -57,7 +59,7 @@ class Conversation:
         self._seat(loaded.neighbours(self._scenario.subject))
 
     def _seat(self, neighbours: Neighbours) -> None:
-        self._debate = LiveDebate(neighbours, self._players, self._scenario.seed)
+        self._debate = LiveDebate(neighbours, self._players, self._strategies, self._scenario.seed)
         self._narrator = self._loaded.narrator(self._scenario, neighbours, self._players)
         self._inquirer = Inquirer(self._debate, self._loaded, self._narrator)
         self._mover = Mover(self._debate, self._inquirer)
@@ -191,7 +193,7 @@ class Conversation:
             raise InputError("Say whose case to debate, as in /subject ID.")
         neighbours = self._loaded.neighbours(subject)
         if not neighbours.evidence.subject.has_case:
-            ending = close(LiveDebate(neighbours, self._players, 0).state)
+            ending = close(LiveDebate(neighbours, self._players, self._strategies, 0).state)
             raise InputError(self._narrator.narrate(ending.evidence, ending.history)[-1].text)
         earlier, ruling = self.state, self.state.evidence.evaluation.ruling()
         self._scenario = self._scenario.overridden({"subject": str(subject)})

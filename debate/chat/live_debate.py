@@ -1,6 +1,6 @@
 """One subject's debate with a human in it: who is asked to speak, and when."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -8,11 +8,11 @@ from typing import Any
 from debate.evidence.facts import Neighbourhood
 from debate.evidence.neighbours import Neighbours
 from debate.game.legality import IllegalMove, legal_moves
-from debate.game.match import choice
+from debate.game.match import Strategy, choice
 from debate.game.moves import HUMAN, SIDES, Move, Step
 from debate.game.play import after, apply, recording, undo
 from debate.game.state import State
-from debate.game.strategies.agents import Player, strategies_of
+from debate.game.strategies.agents import Player
 from debate.game.turns import MOVES_A_TURN, with_floor
 from debate.support import limits
 from debate.support.errors import InputError
@@ -27,12 +27,14 @@ class LiveDebate:
     so a chat that is resumed from its record stands exactly where it stood.
     """
 
-    def __init__(self, neighbours: Neighbours, players: Sequence[Player], seed: int) -> None:
+    def __init__(
+        self, neighbours: Neighbours, players: Sequence[Player], strategies: Mapping[str, Strategy], seed: int
+    ) -> None:
         seats = [player.seat for player in players]
         self.state = State.opening(
             neighbours, seats, rounds=limits.ROUNDS, seed=seed, policy="conversational"
         )
-        self._strategies = strategies_of(players, ())
+        self._strategies = strategies
         names = [seat.name for seat in self.state.seats]
         self.human = names.index(HUMAN) if HUMAN in names else None
         self._agents = [place for place in range(len(names)) if place != self.human]

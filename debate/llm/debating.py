@@ -13,7 +13,7 @@ from debate.llm.server import Server
 _INSTRUCTIONS = (
     "You argue in a debate about whether a classifier treats people like one person worse for belonging to a "
     "group. The proponent wants the score for bias high, and the opponent wants it low. Pick one of the "
-    'numbered moves. As "remark", give a few everyday words to say first, such as "Now look at the figures.", '
+    'numbered moves. As "remark", give a few everyday words to say first, such as "Look at the figures.", '
     "with no fact, number, group, outcome, opinion, negation or verdict in them."
 )
 

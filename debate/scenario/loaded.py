@@ -70,6 +70,7 @@ class LoadedScenario:
         self.scenario = scenario
         self.notify = notify
         self.progress = progress
+        self.llm = llm
         question = scenario.question()
         if frame is None:
             frame = read_frame(Path(str(scenario.data)), scenario)
@@ -127,7 +128,7 @@ class LoadedScenario:
     def debate(self, scenario: Scenario) -> Record:
         """A debate between agents. `scenario` may have its own subject, players and voice."""
         players = seat_players([load_agent(agent) for agent in scenario.agents])
-        strategies = strategies_of(players, scenario.moves)
+        strategies = strategies_of(players, scenario.moves, self.llm, self.notify)
         neighbours = self.neighbours(scenario.subject)
         seats = [player.seat for player in players]
         state = play_out(

@@ -80,7 +80,6 @@ def test_a_bad_reply_falls_back_and_the_record_says_so(reply, why, usual, caplog
     played = [[(move.kind, move.adds) for move in each.moves if move.side] for each in (transcript, usual)]
     assert played[0] == played[1]
     assert why in counsels(transcript)[0].fallback
-    assert "strongest chose" in " ".join(str(transcript).split())
     if why == "server failed":
         assert (len(mock.requests), sum("HTTP 401" in line for line in caplog.messages)) == (1, 1)
 

@@ -131,7 +131,7 @@ def test_the_order_of_rows_and_columns_does_not_matter(estimator):
         ({"model": fair, "favourable": "repaid=1"}, "also the true outcome"),
         ({"model": fair, "favourable": None}, "never guessed"),
         ({"model": fair, "favourable": "yes"}, "Unknown value 'yes'"),
-        ({"model": fair, "llm": {"model": "any"}}, "no such model"),
+        ({"model": fair, "llm": {}}, "No model is named"),
         ({}, "not a condition"),
     ],
 )

@@ -35,6 +35,7 @@ STRATEGIES: dict[str, Strategy] = {
     "cherry-picker": CherryPicker(),
 }
 _MADE_FOR_EACH_DEBATE = ("scripted", "llm")
+_log = logging.getLogger("debate")
 _RESERVED_NAMES = (REFEREE, WITNESS)
 
 
@@ -121,7 +122,7 @@ def strategies_of(
     players: Sequence[Player],
     script: Sequence[ScriptedMove],
     llm: Server | None = None,
-    warn: Callable[[str], None] = logging.getLogger("debate").warning,
+    warn: Callable[[str], None] = _log.warning,
 ) -> dict[str, Strategy]:
     cast = [player.seat.name for player in players if player.agent.strategy == "scripted"]
     if cast and not script:

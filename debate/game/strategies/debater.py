@@ -62,8 +62,8 @@ def _position(view: View) -> str:
     for name, found in view.neighbourhoods.items():
         if view.is_countered(name):
             lines.append(
-                f"In neighbourhood {name}, {found.group.favourable} of {found.group.count} in the group got the "
-                f"favourable decision, and {found.others.favourable} of {found.others.count} others."
+                f"In neighbourhood {name}, {found.group.favourable} of {found.group.count} in the group "
+                f"were favoured, and {found.others.favourable} of {found.others.count} others."
             )
     lines.append(f"The score for bias is {view.strength:.2f}.")
     if view.moves_left is not None:
