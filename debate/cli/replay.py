@@ -20,6 +20,8 @@ from debate.support.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from debate.scenario.file import Scenario
+
 
 @with_flag_groups
 def replay(
@@ -39,10 +41,12 @@ def replay(
       debate replay case.json --data people.csv
       debate replay case.json --redact -o case.html
     """
-    from debate.report.transcript.checking import Disagreement, check
+    from debate.report.transcript.checking import Disagreement, check, check_phrases, not_checked
+    from debate.report.transcript.own_words import own_words
     from debate.report.transcript.recount import recount
     from debate.report.transcript.redaction import redacted
     from debate.report.transcript.storage import load_record
+    from debate.scenario.file import load_scenario
 
     out = form.out()
     server = polishing_server(wording, llm)
@@ -50,7 +54,10 @@ def replay(
     try:
         unchecked = check(record)
         if data is not None:
-            unchecked += recount(record, _rows(data, reading))
+            scenario = load_scenario(data).overridden(reading.keys())
+            unchecked += recount(record, _rows(scenario))
+            if sorted(map(str, scenario.group)) == sorted(map(str, record.settings.group)):
+                check_phrases(record, scenario.words)
     except Disagreement as disagreement:
         report(f"{file} does not check out. {disagreement}")
         raise typer.Exit(1) from disagreement
@@ -58,20 +65,21 @@ def replay(
     if data is not None:
         recounted = "" if record.redacted else ", and it gives the same counts"
         report(f"Checked: {data} is the table that was debated{recounted}.")
+    report(f"Not checked: {not_checked(record, with_table=data is not None)}.")
     for line in unchecked:
         note(line)
     record = in_voice(redacted(record) if form.redact else record, wording)
+    if words := own_words(record):
+        report(f"Its own words: {words}.")
     tell_notes(record, out, summary=form.summary)
     write_transcript(with_polish(record, server), out, summary=form.summary)
 
 
-def _rows(source: str, reading: ReadFlags) -> "pd.DataFrame":
+def _rows(scenario: "Scenario") -> "pd.DataFrame":
     """A scenario's model makes its decisions again."""
-    from debate.scenario.file import load_scenario
     from debate.scenario.loaded import LoadedScenario
     from debate.table.reading import read_frame
 
-    scenario = load_scenario(source).overridden(reading.keys())
     if scenario.model is None:
         return read_frame(Path(str(scenario.data)), scenario)
     if scenario.model.kind == "llm":

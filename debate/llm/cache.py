@@ -1,7 +1,6 @@
 """Answers that have been paid for, kept on disk as they arrive."""
 
 import json
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -11,10 +10,6 @@ from pathlib import Path
 from debate.llm.dialect import Request
 from debate.llm.server import Server
 from debate.support.errors import InputError
-
-
-def default_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "bias-debate"
 
 
 def key(server: Server, request: Request) -> bytes:

@@ -17,6 +17,7 @@ from debate.llm.replies import Reply
 from debate.llm.server import Server
 from debate.support import sandbox
 from debate.support.errors import InputError
+from debate.support.files import cache_folder
 from debate.support.phrasing import counted, printable
 from debate.support.progress import Progress, silent
 
@@ -48,7 +49,7 @@ class LLMClassifier:
         self._template = sandbox.from_text(environment, prompt, "The prompt")
         self._server = server
         self._answers = list(answers)
-        self._folder = disk.default_folder() if cache is None else Path(cache)
+        self._folder = cache_folder() if cache is None else Path(cache)
         self._notify = notify
         self._progress = progress
 

@@ -102,6 +102,10 @@ def save_by_extension(path: str | os.PathLike[str], forms: Mapping[str, Callable
     write_text(file, form())
 
 
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "bias-debate"
+
+
 def _replace(path: Path, text: str) -> None:
     draft = path.with_name(f".{uuid4().hex}.tmp")
     try:

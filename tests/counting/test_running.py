@@ -97,26 +97,25 @@ def python(code, folder, **environment):
 
 
 @pytest.fixture
-def unwritable_install(tmp_path):
-    """A file stands where the cache folder would go, since permissions do not stop root."""
-    shutil.copytree(
-        Path(debate.__file__).parent, tmp_path / "debate", ignore=shutil.ignore_patterns("__pycache__")
-    )
-    (tmp_path / "debate" / "neighbourhoods" / "__pycache__").touch()
-    return tmp_path
+def install(tmp_path):
+    """A copy of the package, in which nothing may be left: pip would not remove it."""
+    package = tmp_path / "debate"
+    shutil.copytree(Path(debate.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
+    before = set(package.rglob("*"))
+    yield tmp_path
+    assert set(package.rglob("*")) == before
 
 
-def test_an_unwritable_install_caches_in_the_users_folder(unwritable_install):
-    home = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(unwritable_install / "home"))
-    runs = [python(COUNT_IN_A_NEW_PROCESS, unwritable_install, **home) for _ in range(2)]
+def test_the_compiled_loop_is_cached_in_the_users_folder(install):
+    runs = [python(COUNT_IN_A_NEW_PROCESS, install, XDG_CACHE_HOME=str(install / "home")) for _ in range(2)]
     assert runs == ["compiled with a cache", "loaded with a cache"]
+    assert list((install / "home/bias-debate").rglob("*.nbi"))
 
 
-def test_counting_needs_no_cache_and_no_particular_processor(unwritable_install):
-    (unwritable_install / "home").touch()
-    home = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(unwritable_install / "home"))
-    run = python(COUNT_IN_A_NEW_PROCESS, unwritable_install, NUMBA_CPU_NAME="generic", **home)
-    assert run == "compiled without a cache"
+def test_counting_needs_no_cache_and_no_particular_processor(install):
+    (install / "home").touch()  # Permissions do not stop root.
+    environment = {"NUMBA_CPU_NAME": "generic", "XDG_CACHE_HOME": str(install / "home")}
+    assert python(COUNT_IN_A_NEW_PROCESS, install, **environment) == "compiled without a cache"
 
 
 def test_counting_works_with_compilation_turned_off(tmp_path):

@@ -1,14 +1,19 @@
+import random
 import re
+from pathlib import Path
+from typing import get_args
 
 import pytest
 from cases import command, lending
+from pydantic import BaseModel
 from transcript_cases import EVERY_SHAPE, debated, record_of
 
 from debate import Transcript
 from debate.report.transcript.checking import check
 from debate.report.transcript.formats import RENDERERS
+from debate.report.transcript.record import Record
 from debate.report.transcript.recount import recount
-from debate.report.transcript.redaction import redacted
+from debate.report.transcript.redaction import GOES, STAYS, redacted
 
 
 def everything(record):
@@ -26,10 +31,10 @@ def test_no_id_is_left_and_the_file_still_replays(name, tmp_path):
     assert not words & {re.match(r"\w+", id)[0] for id in ids}
 
 
-def test_a_chat_loses_what_was_typed_and_its_private_asides():
+def test_a_chat_loses_what_was_typed_and_its_asides():
     record = redacted(record_of("chat"))
     assert record.chat is None
-    assert [step.text for step in record.moves if step.kind == "aside"] == ["The score is provisional."]
+    assert [step.text for step in record.moves if step.kind == "aside"] == []
     assert "my own words" not in everything(record)
     assert "40" not in record.neighbourhoods[-1].selection.where[0].values
 
@@ -43,16 +48,77 @@ def test_a_tiny_neighbourhood_gives_no_ones_values():
     assert not re.search(r"\bP\d", everything(redacted(record)))
 
 
-def test_headings_go_only_if_they_hold_an_id_and_notes_lose_their_cells():
-    record = record_of("one").model_copy(
-        update={"title": "About p0", "description": "Branch P0X", "notes": ("age also holds 'Ann’s'.",)}
-    )
-    record = redacted(record)
-    assert (record.title, record.description, record.notes) == (
-        "",
-        "Branch P0X",
-        ("age also holds (withheld).",),
-    )
+def models_in(annotation, found):
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel) and annotation not in found:
+        found.add(annotation)
+        for field in annotation.model_fields.values():
+            models_in(field.annotation, found)
+    for part in get_args(annotation):
+        models_in(part, found)
+    return found
+
+
+def test_every_field_of_the_record_is_classified():
+    never_kept = {"ChatLog", "Person", "Span"}
+    for model in models_in(Record, set()):
+        if (name := model.__name__) not in never_kept:
+            listed = [*STAYS.get(name, "").split(), *GOES.get(name, ())]
+            assert sorted(listed) == sorted(model.model_fields), f"Put each field of {name} in STAYS or GOES."
+
+
+def test_a_field_on_neither_list_is_left_out(monkeypatch):
+    monkeypatch.delitem(GOES["Step"], "typed")
+    assert "my own words" not in everything(redacted(record_of("chat")))
+
+
+CANARY_LINES = [
+    *(
+        "/try 20 job=canaryjob",
+        "/try 30 job=canaryjob,clerk",
+        "/reference job=canaryjob",
+        "/try 25 pay>=7351",
+    ),
+    *("/what-if job=clerk", "/neighbours", "/subject canary7", "is canaryword fair", "/ignore pay", "/undo"),
+    *("/why", "/why", "/score", "/counter", "/chance", "/comparability", "/present", "/pass", "/answer"),
+]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_canary_survives_a_random_chat_in_any_format(seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame = lending(240, seed=seed).assign(job=["canaryjob", "clerk", "cook"] * 80, pay=range(7351, 7591))
+    frame["name"] = [f"canary{row}" for row in range(len(frame))]
+    frame.loc[7, ["sex", "approved"]] = ["female", "no"]
+    frame.to_csv("t.csv", index=False)
+    side, other = ("opponent", "proponent")[:: 1 if seed % 2 else -1]
+    Path("s.toml").write_text(f"""
+        title = "Case_xcanary0x"
+        description = "About canaryword"
+        data = "t.csv"
+        id = "name"
+        subject = "canary0"
+        favourable = "approved=yes"
+        group = "sex=female"
+        where = "name!=canary9"
+        k = [40]
+        agents = [{{ name = "canary0-counsel", role = "{other}" }}, "{side}"]
+        [words]
+        worse = "{"do worse" if seed else "do as badly as canary0"}"
+        values = {{ job = {{ canaryjob = "canaryword" }} }}
+    """)
+    lines = [CANARY_LINES[seed % 3], "/why", *random.Random(seed).choices(CANARY_LINES, k=10)]
+    assert command("chat", "s.toml", "--side", side, "-o", "c.json", typed="\n".join(lines)).code == 0
+    run = command("replay", "c.json", "--redact", "-o", "r.json")
+    assert run.code == 0, run.err
+    canary = re.compile(r"canary|\b7,?351\b", re.IGNORECASE)
+    assert canary.search(Path("c.json").read_text())
+    assert not canary.findall(everything(Transcript.load("r.json").record))
+
+
+def test_a_file_that_says_it_is_redacted_is_redacted_again():
+    once = redacted(record_of("chat"))
+    assert redacted(once) == once
+    assert redacted(once.model_copy(update={"title": "About P0"})) == once
 
 
 def test_a_row_number_is_an_id_too():

@@ -12,6 +12,7 @@ from debate import InputError, Transcript
 from debate.report.transcript.checking import check
 from debate.report.transcript.formats import RENDERERS
 from debate.report.transcript.recount import recount
+from debate.report.transcript.revoicing import revoiced
 from debate.report.transcript.storage import as_json, load_record
 
 
@@ -57,6 +58,14 @@ def first_figure_raised(text):
         ("attacks", lambda edges: edges[1:], "attack .* is missing"),
         ("supports", lambda edges: [*edges, ["anyway", "bias"]], "support .*anyway"),
         ("moves/1/strength", 0.123, "Move 2: strength is 0.123"),
+        ("caveat", "A verdict is proof.", "The caveat"),
+        (
+            "moves/1/agent",
+            lambda name: {"proponent": "opponent"}.get(name, "proponent"),
+            "Move 2 is not legal",
+        ),
+        ("moves/-1/agent", "proponent", "is not legal"),
+        ("words", lambda words: {**words, "group": words["others"], "others": words["group"]}, "other side"),
         ("moves/1/adds", ["nonsense"], "Move 2 adds"),
         ("moves/1/text", first_figure_raised, "Move 2 says"),
         ("moves", lambda moves: moves[:-1], "verdict"),
@@ -207,7 +216,8 @@ def test_only_the_table_catches(saved, path, value, named):
 @pytest.mark.parametrize("software", ["product_version", "scikit_learn_version"])
 def test_other_estimates_are_a_fault_only_with_the_same_software(monkeypatch, software):
     record = record_of("one")
-    monkeypatch.setattr("debate.evidence.group_data.expected_chances", lambda people: np.full(len(people), 7))
+    fitted = property(lambda group_data: np.full(len(group_data.population), 7))
+    monkeypatch.setattr("debate.evidence.group_data.GroupData.expected", fitted)
     with pytest.raises(InputError, match="expected"):
         recount(record, lending(200))
     (note,) = recount(record.model_copy(update={software: "0.0.1"}), lending(200))
@@ -285,3 +295,26 @@ def test_polish_without_a_server_keeps_the_templates(saved):
         result = command("replay", path, "--polish", "--llm-url", url, "--llm-model", "mock")
     assert result.code == 0 and "reworded 0 of" in result.err
     assert result.out == command("replay", path).out
+
+
+def test_own_words_that_were_swapped_are_caught_or_shown_with_their_meaning(saved):
+    record = record_of("figure-1")
+    group, others = record.words.group, record.words.others
+    swapped = record.model_copy(
+        update={"words": record.words.model_copy(update={"group": others, "others": group})}
+    )
+    assert "The claim calls the group" in command("replay", saved(swapped)).err
+    reworded = saved(revoiced(swapped))
+    assert command("replay", reworded, "--data", "figure-1").code == 1
+    for format in ("markdown", "html"):
+        assert (
+            f"” for {record.settings.group_name}; “{group}”"
+            in command("replay", reworded, "--format", format).said
+        )
+
+
+def test_figure_1_replays_with_no_warning_and_one_line_on_what_was_not_checked(saved):
+    run = command("replay", saved(record_of("figure-1")), "--data", "figure-1")
+    assert run.code == 0 and "Note:" not in run.err
+    (line,) = (line for line in run.err.splitlines() if line.startswith("Not checked:"))
+    assert "named and not picked" in line and "own words" in line and "counts" not in line

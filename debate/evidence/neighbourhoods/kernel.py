@@ -6,6 +6,8 @@ operations, which compile for any processor. They live here because numba's cach
 """
 
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 import numba
@@ -17,6 +19,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 
 from debate.evidence.neighbourhoods.blocks import MARKS, WIDTH, Blocks, Coordinates
+from debate.support.files import cache_folder
 from debate.table.columns import Ints
 
 # So many centres search a shelf while it is in the processor's cache, if their histograms are small.
@@ -58,10 +61,19 @@ def count_chunk(blocks: Blocks, centres: Ints, sizes: Ints, limits: Ints) -> tup
 def _compiled(function: Callable[..., None]) -> Any:
     # The loop allocates nothing, and counting references to shared arrays would make threads queue.
     options = {"nogil": True, "_nrt": False}
+    # Left to itself numba caches beside this file, where pip would leave it behind to shadow a later install.
+    config: Any = numba.config
+    chosen = config.CACHE_DIR
     try:
+        folder = Path(chosen or cache_folder() / "numba")
+        folder.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+        config.CACHE_DIR = str(folder)
         return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # Neither the install nor the user's cache folder can be written to.
+    except (OSError, RuntimeError):  # There is nowhere to write.
         return numba.njit(**options)(function)
+    finally:
+        config.CACHE_DIR = chosen
 
 
 @_compiled

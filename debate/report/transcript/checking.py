@@ -3,19 +3,25 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from pydantic import BaseModel
 
 from debate.evidence.facts import CERTAIN
 from debate.evidence.subject import Evidence
-from debate.report.transcript.record import Record
+from debate.game.moves import Seat, Step
+from debate.game.replay import replayed
+from debate.report.transcript.own_words import own_words
+from debate.report.transcript.record import CAVEAT, Record
 from debate.report.transcript.revoicing import adds_figures, misquoted, revoiced, strays, unpolished
 from debate.report.transcript.write_up import PEOPLE_LISTED, is_this_release
+from debate.report.voice.narrator import DEFAULT_VOICE
 from debate.report.voice.scene import explored_ruling
+from debate.report.voice.words import Words
 from debate.support import bundled, limits
 from debate.support.errors import InputError, quoted
 from debate.support.phrasing import counted, listed
+from debate.support.schema import read_toml
 
 _TOLERANCE = 1e-9
 _MOVES_NAMED = 8
@@ -36,7 +42,9 @@ def check(record: Record) -> list[str]:
         "The explored ruling", record.explored, explored_ruling(evidence, record.on_table), "the counts give"
     )
     _check_people(record)
-    return _check_wording(record)
+    check_phrases(record, Words().completed(record.settings))
+    check_phrases(record, Words(group=f"are listed with {record.settings.group_name}"))  # As 0.1.0 put it.
+    return [*_check_wording(record), *_check_legality(record)]
 
 
 def agree(what: str, stated: object, derived: object, basis: str) -> None:
@@ -70,6 +78,7 @@ def _once_each(what: str, names: list[str]) -> None:
 def _check_outline(record: Record) -> None:
     rules = record.settings.rules
     agree("The subject", record.subject, record.profile.id, "the profile has")
+    agree("The caveat", record.caveat, CAVEAT, "every transcript has")
     agree("The name of the rules", record.rules, rules.name, "the settings have")
     agree("The semantics", record.semantics, rules.semantics, "the settings have")
     _require(record.redacted == (record.subject is None), "Only a redacted transcript has no subject's id.")
@@ -182,9 +191,39 @@ def _check_people(record: Record) -> None:
                 agree(name, tally.model_dump(), tallied, "the listed people give")
 
 
+def _check_legality(record: Record) -> list[str]:
+    seats = [Seat(agent.name, agent.role) for agent in record.agents]
+    owners = {found.id: found.owner for found in record.neighbourhoods}
+    may_be_chat = record.chat is not None or record.redacted
+    _once_each("agent", [seat.name for seat in seats])
+    try:
+        replayed(record.evidence, seats, owners, record.moves, "conversational" if may_be_chat else "strict")
+    except InputError as error:
+        _require(may_be_chat and record.product_version == "0.1.0", str(error))
+        return [f"{error} Either the chat was resumed with other players, or it was edited."]
+    return []
+
+
+def check_phrases(record: Record, known: Words) -> None:
+    """Neither side may be called what is known to be the other's name."""
+    words = record.words
+    _require(words.group != words.others, f"Both sides are said to be those who {quoted(words.group)}.")
+    for side, phrase, other in (("group", words.group, known.others), ("others", words.others, known.group)):
+        _require(phrase != other, f"The phrase for the {side}, {quoted(phrase)}, describes the other side.")
+
+
+def _retellings(record: Record) -> Iterator[tuple[Step, ...]]:
+    """In every wording that comes with the product."""
+    for voice in bundled.voices():
+        yield revoiced(record, voice).moves
+    for path in bundled.toml_files("scenarios").values():
+        if templates := read_toml(path).get("templates"):
+            yield revoiced(record, DEFAULT_VOICE, templates).moves
+
+
 def _check_wording(record: Record) -> list[str]:
     try:
-        retellings = [revoiced(record, voice).moves for voice in bundled.voices()]
+        retellings = list(_retellings(record))
     except InputError as error:
         raise Disagreement(f"A move lacks something that every move of its kind has. {error}") from error
     notes, unchecked = [], []
@@ -195,6 +234,12 @@ def _check_wording(record: Record) -> list[str]:
         _require(
             not adds_figures(step), f"Move {place + 1} has a figure that it did not have before polishing."
         )
+        if step.kind == "claim":
+            group, others = record.words.group, record.words.others
+            swapped = others in unpolished(step) and unpolished(step).replace(others, group) in retold
+            _require(
+                not swapped or unpolished(step) in retold, "The claim calls the group by the others' phrase."
+            )
         if wrong := misquoted(step, retold):
             problem = f"Move {place + 1} says “{wrong[0]}”, but the counts give “{wrong[1]}”"
             _require(not is_this_release(record), problem)
@@ -210,3 +255,24 @@ def _check_wording(record: Record) -> list[str]:
         f"The words of {which} could not be fully checked: they come from other templates or another "
         "release, or were edited. `debate replay --voice plain` words every move afresh from the counts.",
     ]
+
+
+def not_checked(record: Record, *, with_table: bool) -> str:
+    """What `check`, and `recount` if there is a table, must take on trust."""
+    asides = any(step.kind == "aside" for step in record.moves)
+    unchecked = {
+        "that the counts and estimates come from the table (give --data)": not (
+            with_table or record.redacted
+        ),
+        "that the counts and estimates come from the table": record.redacted,
+        "that the subject was named and not picked": not record.picked,
+        "that the subject is the strongest case": record.picked and (record.redacted or not with_table),
+        "what its own words mean": own_words(record) or record.words.columns or record.words.values,
+        "the title and description": record.title or record.description,
+        "the notes": record.notes,
+        "the asides": asides,
+        "what was typed": record.chat,
+        "the moves from before the chat was resumed": any(step.inherited for step in record.moves),
+        "the agents' names, strategies and passes": True,
+    }
+    return "; ".join(what for what, applies in unchecked.items() if applies)

@@ -1,16 +1,19 @@
 """Checking a record against the table that it was made from."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 from pydantic import BaseModel
 
 from debate.evidence.group_data import GroupData
+from debate.evidence.kinds.kind import Facts
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.robustness import retrials
 from debate.evidence.subject import Evidence
-from debate.report.transcript.checking import Disagreement, agree
+from debate.report.transcript.checking import Disagreement, agree, check_phrases
 from debate.report.transcript.record import Record
 from debate.report.transcript.write_up import data_summary, fits_alike, listed_people
-from debate.report.voice.words import headline
+from debate.report.voice.words import Words, headline
 from debate.support.errors import InputError, quoted
 from debate.support.phrasing import score
 
@@ -22,6 +25,10 @@ _ESTIMATED = {"expected", "difference", "spans", "obstacle", "giveaways"}
 def recount(record: Record, frame: pd.DataFrame) -> list[str]:
     """Raises the first Disagreement. Returns notes on what could not be checked."""
     settings = record.settings
+    if record.redacted and (settings.keep or settings.unknown or settings.where):
+        raise InputError(
+            "The values that chose this transcript's rows are redacted. Replay it without --data."
+        )
     try:
         group_data = GroupData(settings.table(frame), settings)
     except InputError as error:
@@ -33,6 +40,7 @@ def recount(record: Record, frame: pd.DataFrame) -> list[str]:
             f"and the transcript's is {record.data.sha256[:12]}…."
         )
     agree("The data", record.data, summary, _BASIS)
+    check_phrases(record, Words().completed(settings, group_data.population.others_value()))
     if record.subject is None:
         return ["A redacted transcript names no subject, so its neighbourhoods could not be recounted."]
     try:
@@ -73,7 +81,7 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
         agree(f"Person {quoted(person.id)}", person, row_found, _BASIS)
 
     try:
-        _agree_on_estimates(record, evidence)
+        _agree_on_estimates(record, evidence, neighbours.evidence.facts)
         _agree_on_retrials(record, neighbours, unvouched)
     except Disagreement as difference:
         if fits_alike(record):
@@ -94,8 +102,9 @@ def _agree_on_counts(what: str, stated: BaseModel, derived: BaseModel) -> None:
     agree(what, stated.model_dump(include=counts), derived.model_dump(include=counts), _BASIS)
 
 
-def _agree_on_estimates(record: Record, evidence: Evidence) -> None:
+def _agree_on_estimates(record: Record, evidence: Evidence, facts: Mapping[str, Facts]) -> None:
     agree("The subject", record.profile, evidence.subject, _BASIS)
+    agree("The facts", record.facts, facts, _BASIS)
     for stated, derived in zip(record.neighbourhoods, evidence.neighbourhoods, strict=True):
         agree(f"Neighbourhood {quoted(stated.id)}", stated, derived, _BASIS)
 

@@ -1,79 +1,170 @@
-"""A record without ids, the subject's own values, or anyone's row."""
+"""A record without ids, the subject's own values, or anyone's row, built from a list of what may stay."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, cast
+
+from pydantic import BaseModel
 
 from debate.evidence.facts import Difference
-from debate.evidence.neighbourhoods.selection import Selection
-from debate.game.moves import Step
-from debate.report.transcript.record import HUMAN, OwnedNeighbourhood, Record
+from debate.evidence.kinds.kind import Facts
+from debate.evidence.rules import Rules
+from debate.game.moves import HUMAN, REFEREE, Step
+from debate.game.strategies.agents import STRATEGIES
+from debate.report.transcript.record import OwnedNeighbourhood, Record, Speaker
 from debate.report.transcript.revoicing import revoiced
+from debate.report.voice.words import Words
+from debate.support import bundled
+from debate.table.conditions import Condition
 
-_WITHHELD = "(withheld)"
+WITHHELD = "(withheld)"
 _FEWEST_AVERAGED = 10
-_QUOTED_CELL = re.compile(r"""(?<!\w)(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")""")
+_NOTES = "The unredacted transcript has notes on the table. They are left out, since they can quote cells."
+Part = TypeVar("Part")
 
 
 def redacted(record: Record) -> Record:
     """The moves are worded afresh from what is left, so that nothing survives in their text."""
-    if record.redacted:
-        return record
-    settings = record.settings
-    named = {str(record.subject)}
-    for found in record.neighbourhoods:
-        named.update(found.selection.rows or (), filter(None, [found.skipped]))
-    everyone = named | {person.id for person in record.people}
-    # A bare number in a title is more often a count than a neighbour's id.
-    in_headings = named | {id for id in everyone if not id.isdecimal()}
-    changes = {
+    return revoiced(_rebuilt(record, record))
+
+
+def _rebuilt(part: Part, record: Record) -> Part:
+    """A field on neither list is left to its default."""
+    if isinstance(part, Facts):
+        return cast(Part, part.redacted())
+    if isinstance(part, tuple):
+        return cast(Part, tuple(_rebuilt(each, record) for each in part))
+    if isinstance(part, Mapping):
+        return cast(Part, {key: _rebuilt(each, record) for key, each in part.items()})
+    if not isinstance(part, BaseModel):
+        return part
+    kind = type(part).__name__
+    fields = {name: getattr(part, name) for name in STAYS.get(kind, "").split()}
+    for name, stand_in in GOES.get(kind, {}).items():
+        fields[name] = stand_in(part, record) if callable(stand_in) else stand_in
+    return cast(Part, part.model_construct(**_rebuilt(fields, record)))
+
+
+def _alias(name: str, record: Record) -> str:
+    """An agent's name is free text, so only our own names stay."""
+    if name in (HUMAN, REFEREE, *bundled.toml_files("agents")):
+        return name
+    places = {agent.name: place for place, agent in enumerate(record.agents, 1)}
+    return f"agent {places.get(name, 0)}"
+
+
+def _strategy(speaker: Speaker, record: Record) -> str:
+    return speaker.strategy if speaker.strategy in (*STRATEGIES, "scripted", "human", "llm") else "own"
+
+
+def _without_values(field: str) -> Callable[[BaseModel, Record], tuple[Condition, ...]]:
+    """A condition often repeats one of the subject's own values."""
+    return lambda part, _: tuple(
+        each.model_copy(update={"values": (WITHHELD,)}) for each in getattr(part, field)
+    )
+
+
+def _difference(found: OwnedNeighbourhood, record: Record) -> Difference | None:
+    """Only a mean stays: one of enough people, that is not a value which they may all have."""
+    means = found.difference
+    if means is None or means.value is not None or means.group.is_integer() or means.others.is_integer():
+        return None
+    return means if min(found.group.count, found.others.count) >= _FEWEST_AVERAGED else None
+
+
+def _words(record: Record, _: Record) -> Words:
+    """Only the values in the question keep their words. If an id may be among the words, none stays."""
+    settings, words = record.settings, record.words
+    question = (settings.favourable, *settings.group, *settings.reference)
+    asked = {(each.column, value) for each in question for value in each.values}
+    values = {
+        column: kept
+        for column, own in words.values.items()
+        if (kept := {value: word for value, word in own.items() if (column, value) in asked})
+    }
+    words = _rebuilt(words.model_copy(update={"values": values}), record)
+    named = {record.subject, *(found.skipped for found in record.neighbourhoods)}
+    named.update(id for found in record.neighbourhoods for id in found.selection.rows or ())
+    named.update(person.id for person in record.people)
+    text = " ".join(_texts(words.model_dump())).casefold()
+    # A bare number is more often a cut-off than a neighbour's id.
+    ids = (id for id in named if id and (id == record.subject or not id.isdecimal()))
+    return Words().completed(settings) if any(id.casefold() in text for id in ids) else words
+
+
+def _texts(value: object) -> list[str]:
+    return (
+        [text for each in value.values() for text in _texts(each)]
+        if isinstance(value, dict)
+        else [str(value)]
+    )
+
+
+def _moves(record: Record, _: Record) -> tuple[Step, ...]:
+    """An aside cannot be worded afresh."""
+    return tuple(step for step in record.moves if step.kind != "aside")
+
+
+# By class, the fields that may stay. The models inside them are rebuilt from these lists in their turn.
+STAYS = {
+    "Record": """format_version product_version scikit_learn_version picked rules semantics verdict reason
+        strength marginal explored caveat neighbourhoods arguments attacks supports retrials agents seed
+        profile settings data facts""",
+    "Condition": "column operator values",
+    "DataSummary": "sha256 group others excluded",
+    "Difference": "feature value group others",
+    "Excluded": "unknown_decision unknown_group outside_reference",
+    "ExpectedSums": "group others",
+    "OwnedNeighbourhood": "id k selection explored group others expected objective",
+    "Profile": "expected obstacle giveaways measures",
+    "Retrial": "rules sizes verdict strength",
+    "Rules": " ".join(Rules.model_fields),  # They say nothing of any table.
+    "Ruling": "verdict reason strength marginal",
+    "ScoredArgument": "id kind neighbourhood base strength withdrawn",
+    "Selection": "k radius exact ignore",
+    "Settings": """id category number count sample_weight favourable group reference truth features ignore
+        proxy unrecorded weights bins rules neighbourhoods""",
+    "Speaker": "role voice",
+    "Step": "kind side neighbourhood question replies_to adds removes strength inherited",
+    "Tally": "count favourable",
+    "Words": "favourable group others worse people singular columns values",
+}
+# What stands in for each of the rest: a value, or a function of the model and the whole record.
+GOES: dict[str, dict[str, Any]] = {
+    "Record": {
         "redacted": True,
         "subject": None,
-        "title": "" if _mentions(record.title, in_headings) else record.title,
-        "description": "" if _mentions(record.description, in_headings) else record.description,
-        "notes": tuple(_QUOTED_CELL.sub(_WITHHELD, note) for note in record.notes),
-        "profile": record.profile.model_copy(update={"id": None, "traits": {}, "decision": None}),
-        "neighbourhoods": tuple(map(_neighbourhood, record.neighbourhoods)),
-        "settings": settings.changed(neighbourhoods=tuple(map(_selection, settings.neighbourhoods))),
-        "moves": tuple(
-            step.model_copy(update={"typed": None})
-            for step in record.moves
-            if not _is_private(step, everyone)
-        ),
+        "title": "",
+        "description": "",
+        "notes": lambda record, _: (_NOTES,) if record.notes else (),
+        "moves": _moves,
+        "words": _words,
         "people": (),
         "chat": None,
-    }
-    return revoiced(record.model_copy(update=changes))
-
-
-def _mentions(text: str, ids: Collection[str]) -> bool:
-    text = text.casefold()
-    present = (id for id in map(str.casefold, ids) if id in text)
-    return any(re.search(rf"(?<![^\W_]){re.escape(id)}(?![^\W_])", text) for id in present)
-
-
-def _is_private(step: Step, ids: Collection[str]) -> bool:
-    """An aside cannot be worded afresh, so one that may name someone goes altogether."""
-    if step.kind != "aside":
-        return False
-    text = " ".join([step.text, *(cell for row in step.table for cell in row)])
-    return step.private or step.agent == HUMAN or _mentions(text, ids)
-
-
-def _selection(selection: Selection) -> Selection:
-    """A condition often repeats one of the subject's own values."""
-    where = tuple(each.model_copy(update={"values": (_WITHHELD,), "typed": None}) for each in selection.where)
-    return selection.model_copy(update={"rows": None if selection.rows is None else (), "where": where})
-
-
-def _neighbourhood(found: OwnedNeighbourhood) -> OwnedNeighbourhood:
-    """Each end of a span is one person's value, and a narrow span is the subject's."""
-    changes = {"selection": _selection(found.selection), "skipped": None, "spans": ()}
-    return found.model_copy(update=changes | {"difference": _difference(found)})
-
-
-def _difference(found: OwnedNeighbourhood) -> Difference | None:
-    """A mean or share is kept only if it is of enough people, and is not a value that they may all have."""
-    difference = found.difference
-    if difference is None or min(found.group.count, found.others.count) < _FEWEST_AVERAGED:
-        return None
-    return None if difference.group.is_integer() or difference.others.is_integer() else difference
+    },
+    "Condition": {"typed": None},
+    "OwnedNeighbourhood": {
+        "owner": lambda found, record: _alias(found.owner, record),
+        "skipped": None,
+        "spans": (),  # Each end is one person's value.
+        "difference": _difference,
+    },
+    "Profile": {"id": None, "traits": {}, "decision": None},
+    "Selection": {
+        "rows": lambda selection, _: selection.rows and (),
+        "where": _without_values("where"),
+        "reference": _without_values("reference"),
+    },
+    "Settings": {name: _without_values(name) for name in ("keep", "unknown", "where")},
+    "Speaker": {"name": lambda speaker, record: _alias(speaker.name, record), "strategy": _strategy},
+    "Step": {
+        "agent": lambda step, record: _alias(step.agent, record),
+        "text": "",
+        "table": (),
+        "private": False,
+        "typed": None,
+        "polished": False,
+        "template_text": None,
+        "rhetoric": "",
+        "fallback": "",
+    },
+}

@@ -2,6 +2,7 @@
 
 from debate.evidence.rules import rules_named
 from debate.report.transcript.labels import fraction
+from debate.report.transcript.own_words import own_words
 from debate.report.transcript.record import HUMAN, Record
 from debate.support.phrasing import counted, listed
 
@@ -18,6 +19,7 @@ def settings_rows(record: Record) -> dict[str, str]:
         "Favourable decision": str(settings.favourable),
         "Group": settings.group_name,
         "Compared with": settings.reference_name or "everyone else",
+        "Own words": own_words(record),
         "Similarity measured on": ", ".join(settings.features or ()) or "nothing",
         "Weights": ", ".join(f"{name} × {weight}" for name, weight in settings.weights.items()),
         "Bins": "; ".join(
