@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.support import limits
 from debate.support.schema import Strict
+from debate.table.columns import Mask
 
 CERTAIN = 1_000_000  # Chances are whole millionths.
 AUDIBLE = 0.005  # A smaller difference of rates rounds to no points at all.
@@ -29,6 +30,10 @@ class Tally(Strict):
         if self.favourable > self.count:
             raise ValueError(f"{self.favourable} of {self.count} people cannot be favourable.")
         return self
+
+    @classmethod
+    def of(cls, favourable: Mask) -> Self:
+        return cls(count=len(favourable), favourable=int(favourable.sum()))
 
     @property
     def rate(self) -> float:
@@ -98,6 +103,25 @@ class Profile(Strict):
     @property
     def has_case(self) -> bool:
         return self.obstacle not in NO_CASE
+
+
+class Totals(Strict):
+    """Each side of the whole table."""
+
+    group: Tally
+    others: Tally
+
+
+class GroupFinding(Strict):
+    """The group's own test. The gap is against comparable others, in the region if there is one."""
+
+    verdict: Verdict
+    reason: str
+    gap: float = Field(ge=-1, le=1)
+    low: float = Field(ge=-1, le=1)
+    high: float = Field(ge=-1, le=1)
+    region: str | None = None
+    flips: Count = 0
 
 
 class Excluded(Strict):

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from debate.evidence.description import main_difference, spans
-from debate.evidence.facts import ExpectedSums, Neighbourhood, Obstacle, Profile, Tally
+from debate.evidence.facts import ExpectedSums, GroupFinding, Neighbourhood, Obstacle, Profile, Tally, Totals
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbourhoods.objectivity import skipped_people
 from debate.evidence.neighbourhoods.profiles import profile_ranks
@@ -54,9 +54,32 @@ class Neighbours:
     @cached_property
     def evidence(self) -> Evidence:
         """The subject and the docket, with the facts that each kind of argument cites."""
-        bare = self.bare_evidence
-        kinds = self.group_data.rules.kinds if bare.subject.has_case else []
-        return replace(bare, facts={kind.name: facts for kind in kinds if (facts := kind.gather(self))})
+        group_data, population, rules = self.group_data, self._population, self.group_data.rules
+        sides = {"group": population.in_group, "others": ~population.in_group}
+        totals = Totals(**{name: Tally.of(population.favourable[side]) for name, side in sides.items()})
+        evidence = replace(self.bare_evidence, totals=totals)
+        if not evidence.subject.has_case:
+            return evidence
+        estimated = rules.but_for and group_data.obstacle is None
+        return replace(
+            evidence,
+            facts={kind.name: facts for kind in rules.kinds if (facts := kind.gather(self))},
+            finding=self._group_finding() if rules.but_for or "pattern" in rules.questions else None,
+            but_for=group_data.but_for.of(self.person) if estimated else None,
+        )
+
+    def _group_finding(self) -> GroupFinding:
+        found = self.group_data.finding
+        gap = found.local_gap if found.reason == "local" and found.local_gap else found.gap
+        return GroupFinding(
+            verdict=found.verdict,
+            reason=found.reason,
+            gap=round(gap.size, 4),
+            low=round(gap.low, 4),
+            high=round(gap.high, 4),
+            region=gap.region,
+            flips=found.flips or 0,
+        )
 
     @cached_property
     def bare_evidence(self) -> Evidence:

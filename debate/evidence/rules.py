@@ -21,9 +21,12 @@ class Rules(Strict):
     distance: Literal["levels", "hamming"]
     protected_in_distance: bool
     count_subject: bool
-    # These two default to what release 0.1.0 did, whose transcripts do not record them.
+    # These five default to what release 0.1.0 did, whose transcripts do not record them.
     learned_weights: bool = False
     ties: Literal["names", "content"] = "names"  # What orders the people listed at the same distance.
+    least_side: int = Field(default=0, ge=0)
+    least_explained: float = Field(default=0, ge=0, le=1)
+    but_for: bool = False
     semantics: str
     questions: tuple[Question, ...]
     threshold: float = Field(ge=0, le=1)
@@ -74,6 +77,9 @@ _PRESETS: dict[str, dict[str, object]] = {
         "protected_in_distance": False,
         "count_subject": False,
         "learned_weights": True,
+        "least_side": 5,
+        "least_explained": 0.5,
+        "but_for": True,
         "ties": "content",
         "semantics": "linear",
         "questions": (
@@ -83,6 +89,8 @@ _PRESETS: dict[str, dict[str, object]] = {
             "comparability",
             "chance",
             "anyway",
+            "flip",
+            "pattern",
         ),
         "threshold": 1e-9,
         "beta": 0.10,

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from debate.evidence.case import Case
-from debate.evidence.facts import Neighbourhood, Profile
+from debate.evidence.estimates.but_for import ButFor
+from debate.evidence.facts import GroupFinding, Neighbourhood, Profile, Totals
 from debate.evidence.kinds.asserted import MOST_ASSERTIONS, Assertion
 from debate.evidence.kinds.kind import Facts
 from debate.evidence.settings import Settings
@@ -23,6 +24,9 @@ class Evidence:
     neighbourhoods: tuple[Neighbourhood, ...]  # The docket, then every one that was explored.
     facts: Mapping[str, Facts] = field(default_factory=dict)  # By kind of argument.
     assertions: tuple[Assertion, ...] = ()
+    totals: Totals | None = None
+    finding: GroupFinding | None = None
+    but_for: ButFor | None = None
 
     def __getitem__(self, id: str | None) -> Neighbourhood:
         return self.neighbourhoods[self.case.neighbourhoods.index(id)]
@@ -60,6 +64,17 @@ class Evidence:
     def evaluation(self) -> Evaluation:
         """The whole docket judged at once: what any debate about it must come to."""
         return judge(self.case)
+
+    @property
+    def in_pattern(self) -> bool:
+        """Whether the group has a finding that reaches the subject."""
+        return bool(
+            self.finding and self.finding.verdict == "biased" and not self.subject.measures.get("pattern")
+        )
+
+    def explained_in(self, found: Neighbourhood) -> float:
+        """The gap that the two sides' features alone would give."""
+        return float(self.case.tallies.expected_gap[0, self.case.neighbourhoods.index(found.id)])
 
     @property
     def decisive(self) -> Neighbourhood | None:

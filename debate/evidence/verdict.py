@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from debate.evidence.case import PREMISE, Case, argument_id
 from debate.evidence.facts import AUDIBLE, Verdict
+from debate.evidence.kinds.kind import ArgumentKind
 from debate.qbaf.semantics import Score, semantics_named
 from debate.support.schema import Strict
 from debate.table.columns import Floats, Mask
@@ -73,7 +74,7 @@ class Evaluation:
 
     @cached_property
     def verdict(self) -> NDArray[np.str_]:
-        blind = ~self.telling.any(axis=1) | (self.case.obstacle is not None)
+        blind = ~self.telling.any(axis=1) | (self.case.obstacle is not None) | self._left_open
         nothing_to_show = np.full_like(blind, self.case.obstacle == "favoured")
         return np.select(
             [self.biased, nothing_to_show, blind], ["biased", "not-shown", "inconclusive"], "not-shown"
@@ -85,25 +86,39 @@ class Evaluation:
         case = self.case
         gap = np.where(self.telling, case.tallies.others_rate - case.tallies.group_rate, 0)
         has_gap = (gap >= AUDIBLE).any(axis=1)
-        supported, attacked = ((self.conclusions[kind] > 1e-9).any(axis=1) for kind in ("disadv", "adv"))
+        local = self._without(*(kind for kind in case.kinds if kind.is_question and "bias" in kind.attacks))
+        proofs = [kind for kind in case.kinds if kind.side == "proponent"]
+        supported, attacked = ((local.conclusions[kind] > 1e-9).any(axis=1) for kind in ("disadv", "adv"))
         reasons = {
+            **{kind.reason: self.biased & (case.bases[kind.name] > 0) for kind in proofs if kind.reason},
             "unexplained": self.biased,
             case.obstacle or "too-few": (case.obstacle is not None) | ~self.telling.any(axis=1),
-            **self._objections(),
+            **{str(kind.reason): defeated for kind, defeated in self._objections},
             "outweighed": supported & attacked,
             "chance": has_gap & ~supported & ("chance" in case.bases),
             "weak": has_gap,
         }
         return np.select(list(reasons.values()), list(reasons), "no-gap")
 
-    def _objections(self) -> dict[str, Mask]:
-        """Who is biased as the objections are withdrawn one after another, from the last in the rules."""
-        case, on_table, found = self.case, self.on_table, {}
-        for kind in reversed(case.kinds):
-            if kind.is_question and kind.reason:
-                on_table = {id for id in on_table if case.nodes[id].kind is not kind}
-                found[kind.reason] = judge(case, on_table).biased
+    @cached_property
+    def _objections(self) -> list[tuple[ArgumentKind, Mask]]:
+        """Whose case each defeats, found by withdrawing them in turn, from the last in the rules."""
+        without, found = self, []
+        for kind in reversed(self.case.kinds):
+            if kind.is_question and kind.reason and kind.side != "proponent":
+                before, without = without, without._without(kind)
+                found.append((kind, without.biased & ~before.biased & kind.deserves_reason(without)))
         return found
+
+    @property
+    def _left_open(self) -> Mask:
+        left_open = np.zeros(len(self.strength), dtype=bool)
+        for kind, defeated in self._objections:
+            left_open |= defeated & kind.leaves_open(self.case)
+        return left_open
+
+    def _without(self, *kinds: ArgumentKind) -> "Evaluation":
+        return judge(self.case, {id for id in self.on_table if self.case.nodes[id].kind not in kinds})
 
     def ruling(self, subject: int = 0) -> Ruling:
         return Ruling(

@@ -84,6 +84,14 @@ def points(share: float) -> str:
     return "less than 1 point" if whole == 0 and abs(share) > 1e-9 else counted(whole, "point")
 
 
+def between(shares: Sequence[float], unit: str) -> str:
+    """
+    >>> between([-0.031, 0.07], "points")
+    '−3 to 7 points'
+    """
+    return " to ".join(str(round(100 * share)).replace("-", "−") for share in shares) + f" {unit}"
+
+
 def number(value: float) -> str:
     """A count in full, or a mean to about the digits that matter.
 
@@ -109,5 +117,6 @@ def rounded(cell: str, digits: int = 3) -> str:
 
 # What both the pages and the voices can use in a template.
 FILTERS: dict[str, Callable[..., str]] = {
-    phrase.__name__: phrase for phrase in (counted, listed, number, people, percent, points, rounded, score)
+    phrase.__name__: phrase
+    for phrase in (between, counted, listed, number, people, percent, points, rounded, score)
 }

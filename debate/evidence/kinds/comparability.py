@@ -4,6 +4,7 @@ import numpy as np
 
 from debate.evidence.case import Case
 from debate.evidence.kinds.kind import ArgumentKind, GapPart
+from debate.evidence.verdict import Evaluation
 from debate.table.columns import Floats, Mask
 
 
@@ -22,3 +23,9 @@ class Comparability(ArgumentKind):
     def aimed_at(self, case: Case, target: str) -> Mask:
         """It tells against whichever side the features alone would favour."""
         return np.asarray((case.tallies.expected_gap >= 0) == (target == "disadv"))
+
+    def deserves_reason(self, without: Evaluation) -> Mask | bool:
+        """The features must explain enough of the gap where the case was strongest."""
+        tallies, least = without.case.tallies, without.case.rules.least_explained
+        enough = tallies.expected_gap >= least * (tallies.others_rate - tallies.group_rate)
+        return not least or enough[np.arange(len(enough)), without.conclusions["disadv"].argmax(axis=1)]

@@ -18,4 +18,5 @@ class Diversity(ArgumentKind):
     def base(self, case: Case) -> Floats:
         group = share(case.tallies.group, case.tallies.size)
         entropy = -sum(part * np.log2(np.where(part > 0, part, 1)) for part in (group, 1 - group))
-        return np.asarray(1 - np.minimum(entropy / case.rules.beta, 1))
+        too_few = np.minimum(case.tallies.group, case.tallies.others) < case.rules.least_side
+        return np.where(too_few, 1.0, 1 - np.minimum(entropy / case.rules.beta, 1))

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from debate.evidence.group_data import GroupData
     from debate.evidence.neighbours import Neighbours
     from debate.evidence.subject import Evidence
+    from debate.evidence.verdict import Evaluation
 
 
 class Facts(Strict):
@@ -58,8 +59,9 @@ class ArgumentKind:
 
     @property
     def reason(self) -> str | None:
-        """The verdict's reason when the case would stand without this objection."""
-        return self.name if self.attacks and not (self.casts_doubt or self.is_call) else None
+        """The verdict's reason if the case would stand without this objection, or stands on this support."""
+        objects = self.attacks and self.side != "proponent"
+        return self.name if objects and not (self.casts_doubt or self.is_call) else None
 
     @property
     def gap_part(self) -> GapPart:
@@ -75,6 +77,14 @@ class ArgumentKind:
     def aimed_at(self, case: "Case", target: str) -> Mask | None:
         """Where it meets this kind of target, shaped as its scores are. None is everywhere."""
         return None
+
+    def deserves_reason(self, without: "Evaluation") -> Mask | bool:
+        """Whether an objection did enough to be called the reason, given how the case stands without it."""
+        return True
+
+    def leaves_open(self, case: "Case") -> Mask | bool:
+        """Whether a case that this objection defeats is inconclusive, and not cleared."""
+        return False
 
     def measure(self, group_data: "GroupData", people: Ints) -> Floats | None:
         """A figure for each subject that `base` needs besides the tallies, and finds in `case.measures`."""

@@ -2,20 +2,22 @@
 
 from pydantic import Field, SerializeAsAny, field_validator
 
-from debate.evidence.facts import Excluded, Neighbourhood, Profile, Tally, Verdict
+from debate.evidence.estimates.but_for import ButFor
+from debate.evidence.facts import Excluded, GroupFinding, Neighbourhood, Profile, Tally, Totals, Verdict
 from debate.evidence.kinds import all_kinds
+from debate.evidence.kinds.asserted import MOST_ASSERTIONS, Assertion
 from debate.evidence.kinds.kind import Facts
 from debate.evidence.robustness import Retrial
 from debate.evidence.settings import Settings
 from debate.evidence.subject import Evidence
 from debate.evidence.verdict import Ruling
+from debate.game.moves import HUMAN as HUMAN
 from debate.game.moves import Role, Step
 from debate.report.voice.words import Words
 from debate.support.errors import unknown
 from debate.support.schema import Strict, validated
 
-FORMAT_VERSION = 1
-HUMAN = "you"
+FORMAT_VERSION = 2
 CAVEAT = "A verdict is statistical evidence about similar people, not proof of cause."
 
 
@@ -83,6 +85,8 @@ class Record(Strict):
     reason: str
     strength: float
     marginal: bool
+    but_for: ButFor | None = None
+    finding: GroupFinding | None = None
     explored: Ruling | None
     caveat: str
     notes: tuple[str, ...]
@@ -102,6 +106,7 @@ class Record(Strict):
     redacted: bool = False
     chat: ChatLog | None = None
     facts: dict[str, SerializeAsAny[Facts]] = Field(default_factory=dict)  # By the kind that cites them.
+    assertions: tuple[Assertion, ...] = Field(default=(), max_length=MOST_ASSERTIONS)
 
     @field_validator("facts", mode="before")
     @classmethod
@@ -115,7 +120,16 @@ class Record(Strict):
 
     @property  # Not cached, because model_copy would carry the old one over.
     def evidence(self) -> Evidence:
-        return Evidence(self.settings, self.profile, self.neighbourhoods, self.facts)
+        return Evidence(
+            self.settings,
+            self.profile,
+            self.neighbourhoods,
+            self.facts,
+            self.assertions,
+            Totals(group=self.data.group, others=self.data.others),
+            self.finding,
+            self.but_for,
+        )
 
     @property
     def columns(self) -> list[str]:

@@ -52,8 +52,10 @@ def load_record(path: Path) -> Record:
     if version is None or "moves" not in content:
         raise InputError(f"{path} is JSON, but not the transcript of a debate. {_HOW_TO_SAVE}")
     invalid = f"{path} is not a valid transcript"
-    if version != FORMAT_VERSION:
-        raise InputError(f"{invalid}: format_version should be the number {FORMAT_VERSION}, without quotes.")
+    if type(version) is not int or version < 1:
+        raise InputError(
+            f"{invalid}: format_version should be a number such as {FORMAT_VERSION}, without quotes."
+        )
     return _in_column_order(validated(Record, content, source=invalid))
 
 

@@ -24,7 +24,6 @@ from debate.report.transcript.record import (
 )
 from debate.report.voice.scene import explored_ruling
 from debate.report.voice.words import Words
-from debate.table.columns import Mask
 
 PEOPLE_LISTED = 2_000  # Part of the format: a shorter list is a complete one.
 
@@ -79,6 +78,9 @@ def write_up(
         words=words,
         profile=evidence.subject,
         facts=dict(evidence.facts),
+        assertions=evidence.assertions,
+        finding=evidence.finding,
+        but_for=evidence.but_for,
         settings=evidence.settings,
         data=data_summary(group_data),
         people=listed_people(state.neighbours, evidence),
@@ -102,13 +104,10 @@ def _arguments(state: State) -> tuple[ScoredArgument, ...]:
 def data_summary(group_data: GroupData) -> DataSummary:
     population, id_column = group_data.population, group_data.settings.id
 
-    def tally(side: Mask) -> Tally:
-        return Tally(count=int(side.sum()), favourable=int(population.favourable[side].sum()))
-
     return DataSummary(
         sha256=population.fingerprint(group_data.table[id_column] if id_column else None),
-        group=tally(population.in_group),
-        others=tally(~population.in_group),
+        group=Tally.of(population.favourable[population.in_group]),
+        others=Tally.of(population.favourable[~population.in_group]),
         excluded=population.excluded,
     )
 
