@@ -89,8 +89,6 @@ _PRESETS: dict[str, dict[str, object]] = {
             "comparability",
             "chance",
             "anyway",
-            "flip",
-            "pattern",
         ),
         "threshold": 1e-9,
         "beta": 0.10,

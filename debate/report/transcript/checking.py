@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pydantic import BaseModel
 
 from debate.evidence.facts import CERTAIN
+from debate.evidence.kinds.pattern import FOUND, RULED_OUT, UNKNOWN
 from debate.evidence.subject import Evidence
 from debate.game.moves import Seat, Step
 from debate.game.replay import replayed
@@ -35,6 +36,7 @@ def check(record: Record) -> list[str]:
     """Raises the first Disagreement. Returns notes on what could not be checked."""
     evidence = record.evidence
     _check_outline(record)
+    _check_estimates(record)
     _check_graph(record, evidence)
     _check_moves(record, evidence)
     agree("The ruling", record.ruling, evidence.evaluation.ruling(), "the counts give")
@@ -101,6 +103,24 @@ def _check_outline(record: Record) -> None:
             )
             possible = getattr(found.expected, side) <= tally.count * CERTAIN
             _require(possible, f"{name} expects more favourable decisions for the {side} than it has people.")
+
+
+def _check_estimates(record: Record) -> None:
+    """Only the table can give these again, but they must fit each other."""
+    rules, profile, finding, but_for = record.settings.rules, record.profile, record.finding, record.but_for
+    tested = profile.has_case and (rules.but_for or "pattern" in rules.questions)
+    _require(bool(finding) == tested, "The group's finding must be there exactly when the rules ask for it.")
+    due = rules.but_for and profile.obstacle is None
+    _require(bool(but_for) == due, "The but-for chance must be there exactly when the rules give one.")
+    if finding:
+        _require(finding.low <= finding.gap <= finding.high, "The group's gap is outside its own range.")
+    if finding and "pattern" in rules.questions:
+        possible = {"biased": (FOUND, UNKNOWN), "inconclusive": (UNKNOWN,), "not-shown": (RULED_OUT,)}
+        fits = profile.measures.get("pattern") in possible[finding.verdict]
+        _require(fits, "The pattern question does not follow from the group's finding.")
+    if but_for:
+        in_range = 0 <= but_for.low <= but_for.chance <= but_for.high <= 1
+        _require(in_range, "The but-for chance is outside its own range.")
 
 
 def _check_graph(record: Record, evidence: Evidence) -> None:

@@ -108,12 +108,14 @@ def _moves(record: Record, _: Record) -> tuple[Step, ...]:
 STAYS = {
     "Record": """format_version product_version scikit_learn_version picked rules semantics verdict reason
         strength marginal explored caveat neighbourhoods arguments attacks supports retrials agents seed
-        profile settings data facts""",
+        profile settings data facts but_for finding assertions""",
+    "Assertion": "weight attacks supports",
     "Condition": "column operator values",
     "DataSummary": "sha256 group others excluded",
     "Difference": "feature value group others",
     "Excluded": "unknown_decision unknown_group outside_reference",
     "ExpectedSums": "group others",
+    "GroupFinding": "verdict reason gap low high flips",
     "OwnedNeighbourhood": "id k selection explored group others expected objective",
     "Profile": "expected obstacle giveaways measures",
     "Retrial": "rules sizes verdict strength",
@@ -141,7 +143,9 @@ GOES: dict[str, dict[str, Any]] = {
         "people": (),
         "chat": None,
     },
+    "Assertion": {"text": WITHHELD},
     "Condition": {"typed": None},
+    "GroupFinding": {"region": None},  # It may hold the subject, and so give their values.
     "OwnedNeighbourhood": {
         "owner": lambda found, record: _alias(found.owner, record),
         "skipped": None,
