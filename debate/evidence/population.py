@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,6 +39,11 @@ class Population:
     def has_case(self) -> Mask:
         """Members of the group who did not get the favourable decision."""
         return self.in_group & ~self.favourable
+
+    @cached_property
+    def cells(self) -> Ints:
+        """Each person's cell in a table of (others, group) × (refused, favoured)."""
+        return (2 * self.in_group + self.favourable).astype(np.int8)
 
     def profiles(self, people: Ints) -> Ints:
         """A number shared by those of these people who agree on every feature and protected column."""

@@ -11,10 +11,12 @@ from debate.support.phrasing import printable
 from debate.table.cells import cell_text, folded, tidied, without_point_zero
 from debate.table.columns import BLANKS, Column, Ints, Mask, some_of, value_key
 from debate.table.conditions import Condition
+from debate.table.suspicion import Suspicion
 from debate.table.table import Table
 
 _TINY = 20  # Among so few values, all being different is no sign of an identifier.
 _LONG_RUN = 200  # No measurement takes so many consecutive values once each.
+_EXPECTED_TIES = 10
 _SENTENCE_WORDS = 4
 _MOST_DECISIONS = 20
 _ID_NAME = re.compile(
@@ -37,22 +39,35 @@ def why_not_a_feature(column: Column) -> str | None:
         if " ".join(column.labels).count(" ") + 1 >= _SENTENCE_WORDS * distinct:
             return "free text" if distinct > _TINY else None
         identifies = distinct >= 0.9 * known
-    elif _all_whole(column):
+    elif all_whole(column):
         first, last = column.numbers[0], column.numbers[-1]
-        consecutive = distinct == known and last - first < 1.05 * known
-        identifies = consecutive and (first in (0, 1) or known >= _LONG_RUN)
+        consecutive = last - first < 1.05 * known and (first in (0, 1) or known >= _LONG_RUN)
+        # So many measurements in so narrow a range would have had some the same.
+        no_ties_by_design = known >= _LONG_RUN and known**2 >= 2 * _EXPECTED_TIES * (last - first)
+        identifies = distinct == known and (consecutive or no_ties_by_design)
     else:
         return None
-    return "an identifier" if identifies or _is_named_as_id(column.name) else None
+    return "an identifier" if identifies else None
 
 
-def _all_whole(column: Column) -> bool:
+def all_whole(column: Column) -> bool:
     return bool(np.all(column.numbers == np.floor(column.numbers))) if column.numbers is not None else False
 
 
-def _is_named_as_id(name: str) -> bool:
+def named_like_an_id(column: Column) -> Suspicion | None:
+    """A name decides nothing, so such a column stays a feature until the user says otherwise."""
+    name, known = column.name, int(column.known.sum())
     words = re.findall(r"[^\W_]+", folded(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
-    return bool(_ID_NAME.fullmatch(" ".join(words)))
+    if not (_ID_NAME.fullmatch(" ".join(words)) and _TINY < known <= 2 * len(column.labels)):
+        return None
+    return Suspicion(
+        kind="id",
+        columns=(name,),
+        finding=f"{name} is used as a feature, though it is named like an identifier.",
+        advice="If it is one, leave it out with",
+        key="ignore",
+        values=(name,),
+    )
 
 
 def favourable_rows(table: Table, favourable: Condition) -> tuple[Condition, Mask]:
@@ -88,7 +103,7 @@ def _holds_scores(column: Column, condition: Condition) -> bool:
         return len(column.labels) > 3
     if column.kind == "number" and any(np.isnan(column.number_of(value)) for value in condition.values):
         return len(column.labels) > 3
-    return len(column.labels) > (_MOST_DECISIONS if _all_whole(column) else 3)
+    return len(column.labels) > (_MOST_DECISIONS if all_whole(column) else 3)
 
 
 def _with_one_decision(column: Column, condition: Condition) -> tuple[Condition, Mask]:

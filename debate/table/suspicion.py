@@ -10,8 +10,8 @@ class Suspicion(Strict):
     columns: tuple[str, ...]
     finding: str
     advice: str  # Leads up to the flag: "If so, leave it out with".
-    key: str  # The scenario key that settles it, which is also the flag and the keyword.
-    values: tuple[str, ...]  # Names of columns, or conditions.
+    key: str = ""  # The scenario key that settles it, if one does. It is also the flag and the keyword.
+    values: tuple[str, ...] = ()  # Names of columns, or conditions.
     reverses: bool = False  # Whether settling it could reverse a finding.
 
     @property
@@ -23,4 +23,4 @@ class Suspicion(Strict):
 
     def __str__(self) -> str:
         finding = self.finding.removesuffix(".") + ";" if self.advice[:1].islower() else self.finding
-        return printable(f"{finding} {self.advice} {self.flag}.")
+        return printable(f"{finding} {self.advice}" + (f" {self.flag}." if self.key else ""))
