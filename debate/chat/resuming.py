@@ -1,6 +1,5 @@
 """Setting the scenario as it was for a saved chat."""
 
-from debate.evidence.meanings import Meanings
 from debate.report.transcript.record import Record
 from debate.scenario.file import Scenario
 from debate.support.errors import InputError
@@ -11,7 +10,7 @@ def as_saved(scenario: Scenario, saved: Record) -> Scenario:
     if saved.redacted:
         raise InputError("A redacted transcript names no subject, so it cannot be resumed.")
     settings = saved.settings
-    shared = ("group", "reference", "weights", "bins", "proxy", "unrecorded", *Meanings.model_fields)
+    shared = ("group", "reference", "weights", "bins", "proxy", "unrecorded")
     question = {key: getattr(settings, key) for key in shared}
     question |= {
         "favourable": (settings.favourable,),
@@ -24,11 +23,13 @@ def as_saved(scenario: Scenario, saved: Record) -> Scenario:
     }
     # Listing the features would vouch for one that gives the decision away.
     if not saved.profile.giveaways:
-        question |= {"features": settings.features, "ignore": ()}
+        # A model that is trained afresh must not learn from what was ignored.
+        ignore = set(scenario.ignore) - set(settings.features or ()) if scenario.model else ()
+        question |= {"features": settings.features, "ignore": tuple(ignore)}
     wording = {
         "subject": saved.subject,
         "words": saved.words,
         "seed": saved.seed,
         "description": saved.description,
     }
-    return scenario.model_copy(update=question | wording)
+    return scenario.with_meanings_of(settings).model_copy(update=question | wording)

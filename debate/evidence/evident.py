@@ -1,10 +1,13 @@
 """Meanings that a table makes evident. They are added to the settings, so a transcript records them."""
 
+from contextlib import suppress
+
 import numpy as np
 import pandas as pd
 
 from debate.evidence.settings import Settings
 from debate.support import limits
+from debate.support.errors import InputError
 from debate.table.answers import is_non_answer, is_undecided
 from debate.table.columns import BLANKS, folded, value_key
 from debate.table.conditions import Condition
@@ -13,10 +16,14 @@ from debate.table.table import Table
 
 def with_evident_meanings(question: Settings, frame: pd.DataFrame) -> tuple[Settings, Table]:
     table = question.table(frame)
-    unknown, where = _unanswered(question, table), _one_row_each(question, table)
-    if not unknown and not where:
+    found = {
+        "unknown": _unanswered(question, table),
+        "keep": _real_nones(question, table),
+        "where": _one_row_each(question, table),
+    }
+    if not any(found.values()):
         return question, table
-    question = question.changed(unknown=(*question.unknown, *unknown), where=(*question.where, *where))
+    question = question.changed(**{key: (*getattr(question, key), *more) for key, more in found.items()})
     return question, question.table(frame)
 
 
@@ -34,6 +41,20 @@ def _unanswered(question: Settings, table: Table) -> list[Condition]:
         # "Pending" may be the only alternative to approval, and then it is the refusal.
         if values and (test is is_non_answer or len(labels) - len(values) > 1):
             found.append(Condition(column=column.name, values=tuple(values)))
+    return found
+
+
+def _real_nones(question: Settings, table: Table) -> list[Condition]:
+    """Software writes a missing value as None. Among a feature's categories, `none` is an answer."""
+    roles = (question.favourable, *question.group, *question.reference, *question.unknown)
+    taken = {folded(name) for name in (question.id or "", *question.ignore, *(each.column for each in roles))}
+    found = []
+    for name in table.names if question.features is None else map(table.name_of, question.features):
+        with suppress(InputError):  # A column that cannot be read is refused only if it is used.
+            if folded(name) not in taken and not (column := table[name]).ordered and column.remarks:
+                nones = {text for text in table.texts(name)[1] if folded(text) == "none"}
+                if nones and "None" not in nones and column.find("none") is None:
+                    found.append(Condition(column=name, values=(min(nones),)))
     return found
 
 

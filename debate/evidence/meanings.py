@@ -10,6 +10,8 @@ from debate.evidence.neighbourhoods.selection import Conditions, Names
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.phrasing import counted, printable
 from debate.support.schema import Strict
+from debate.support.shell import shell_quoted
+from debate.table.answers import is_non_answer, is_undecided
 from debate.table.columns import BLANKS, Column, Ints, Mask, folded, value_key
 from debate.table.conditions import Condition
 from debate.table.kinds import Meaning
@@ -66,8 +68,13 @@ class Meanings(Strict):
             reasons = [f"without {' and '.join(map(str, self.where))}"] if self.where else []
             if not self.where or table.left_out > (~all_hold(self.where, table.before_where)).sum():
                 reasons.append(f"that repeat another row and its {self.id}")
-            notes.append(f"Left out {counted(table.left_out, 'row')} {' or '.join(reasons)}.")
-        notes += [f"Read as unknown: {each}." for each in self.unknown if each.column in used]
+            once = ", so that no one counts twice" if self.id and _has_repeats(table, self.id) else ""
+            notes.append(f"Left out {counted(table.left_out, 'row')} {' or '.join(reasons)}{once}.")
+        for each in self.unknown:
+            if each.column in used:
+                said = all(is_non_answer(value) or is_undecided(value) for value in each.values)
+                undo = f" To count them, give --keep {shell_quoted(each.flag())}." if said else ""
+                notes.append(f"Read as unknown: {each}.{undo}")
         return list(map(printable, notes))
 
     def _check(self) -> None:
@@ -147,6 +154,11 @@ def _repeats(table: Table, name: str) -> Ints:
         )
     enforce_size(int(counts.sum()), len(table.names))
     return np.repeat(np.arange(len(table)), counts.astype(np.int64))
+
+
+def _has_repeats(table: Table, name: str) -> bool:
+    """Whether ids recurred before rows were left out, and no longer do."""
+    return table.cells(table.name_of(name)).is_unique and not table.whole.cells(table.name_of(name)).is_unique
 
 
 def _copies(table: Table, name: str) -> Mask:

@@ -131,7 +131,8 @@ def _choose_features(table: Table, settings: Settings, rows: Ints) -> tuple[tupl
     for name in sorted(set(offered) - taken, key=folded):
         column = table[name].take(rows)
         if settings.features is None and (why := why_not_a_feature(column)):
-            useless[why].append(quoted(name))
+            if all(condition.column != name for condition in settings.where):
+                useless[why].append(quoted(name))
         else:
             features.append(column)
     notes = [f"Not used as a feature ({why}): {listed(names)}." for why, names in useless.items()]

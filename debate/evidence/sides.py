@@ -4,6 +4,7 @@ import numpy as np
 
 from debate.evidence.population import Population
 from debate.evidence.settings import Settings
+from debate.support.errors import quoted
 from debate.support.phrasing import first_few, listed, printable
 from debate.support.schema import Strict
 from debate.table.columns import Column, Mask
@@ -40,4 +41,5 @@ def _the_rest(condition: Condition, column: Column, rest: Mask) -> str:
     if condition.operator in _OPPOSITE:
         return f"{column.name} {_OPPOSITE[condition.operator]} {condition.values[0]}"
     labels = [column.labels[code] for code in np.flatnonzero(np.bincount(column.codes[rest]))]
+    labels = [quoted(label) if "," in label else label for label in labels]
     return f"{column.name} = {listed(first_few(labels, _VALUES_NAMED), 'or')}"

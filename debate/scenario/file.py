@@ -6,9 +6,11 @@ from numbers import Integral
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+import pandas as pd
 from pydantic import Field, ValidationInfo, field_validator
 
 from debate.analyses.correction.section import CorrectionSection
+from debate.evidence.evident import with_evident_meanings
 from debate.evidence.meanings import Meanings
 from debate.evidence.neighbourhoods.selection import Conditions, Names, Selections
 from debate.evidence.rules import rules_named
@@ -24,6 +26,7 @@ from debate.support.phrasing import printable
 from debate.support.schema import Strict, read_toml, validated
 from debate.table.conditions import Condition
 from debate.table.reading import ReadOptions
+from debate.table.table import Table
 
 FORMAT_VERSION = 1
 _BACKSLASH = "Within double quotes a backslash starts an escape, so write a path with / instead."
@@ -61,6 +64,7 @@ class Scenario(ReadOptions, Meanings):
     words: Words = Words()
     model: ModelSection | None = None
     correction: CorrectionSection = CorrectionSection()
+    _meanings_are_final: bool = False
 
     @field_validator("subject", mode="before")
     @classmethod
@@ -98,6 +102,19 @@ class Scenario(ReadOptions, Meanings):
                 "neighbourhoods": self.k + self.neighbourhoods,
             },
         )
+
+    def with_meanings_of(self, recorded: Settings) -> "Scenario":
+        """Reading the table just as a transcript did, even one from a release that noticed less."""
+        scenario = self.model_copy(update={key: getattr(recorded, key) for key in Meanings.model_fields})
+        scenario._meanings_are_final = True
+        return scenario
+
+    def read(self, frame: pd.DataFrame) -> tuple[Settings, Table]:
+        """The question and the table, with the meanings that are evident in it."""
+        question = self.question()
+        if self._meanings_are_final:
+            return question, question.table(frame)
+        return with_evident_meanings(question, frame)
 
     def overridden(self, overrides: Mapping[str, Any]) -> "Scenario":
         """With these keys replaced, and without whatever would then be untrue. None replaces nothing."""

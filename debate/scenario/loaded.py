@@ -13,7 +13,6 @@ from debate.analyses.correction.report import Correction
 from debate.analyses.correction.section import CorrectionSection
 from debate.analyses.correction.unfairness import investigate
 from debate.analyses.correction.wording import about_person
-from debate.evidence.evident import with_evident_meanings
 from debate.evidence.flips import Flipper
 from debate.evidence.group_data import GroupData
 from debate.evidence.groups import occurring_groups, own_group
@@ -71,10 +70,10 @@ class LoadedScenario:
         self.notify = notify
         self.progress = progress
         self.llm = llm
-        question = scenario.question()
+        scenario.question()  # A slip in it shows before a large file is read.
         if frame is None:
             frame = read_frame(Path(str(scenario.data)), scenario)
-        question, table = with_evident_meanings(question, frame)
+        question, table = scenario.read(frame)
         deciding = Deciding(table, question, notify, progress)
         model = scenario.model if model is None else model
         if decisions is not None:

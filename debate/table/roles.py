@@ -16,7 +16,6 @@ from debate.table.table import Table
 
 _TINY = 20  # Among so few values, all being different is no sign of an identifier.
 _LONG_RUN = 200  # No measurement takes so many consecutive values once each.
-_EXPECTED_TIES = 10
 _SENTENCE_WORDS = 4
 _MOST_DECISIONS = 20
 _ID_NAME = re.compile(
@@ -41,10 +40,8 @@ def why_not_a_feature(column: Column) -> str | None:
         identifies = distinct >= 0.9 * known
     elif all_whole(column):
         first, last = column.numbers[0], column.numbers[-1]
-        consecutive = last - first < 1.05 * known and (first in (0, 1) or known >= _LONG_RUN)
-        # So many measurements in so narrow a range would have had some the same.
-        no_ties_by_design = known >= _LONG_RUN and known**2 >= 2 * _EXPECTED_TIES * (last - first)
-        identifies = distinct == known and (consecutive or no_ties_by_design)
+        consecutive = distinct == known and last - first < 1.05 * known
+        identifies = consecutive and (first in (0, 1) or known >= _LONG_RUN)
     else:
         return None
     return "an identifier" if identifies else None

@@ -33,7 +33,8 @@ def sentinel_codes(column: Column, counts: Ints) -> list[int]:
             break
         top = numbers[max(start - 5, negative) : start]
         far = len(top) == 5 and numbers[start] - top[-1] >= _FAR * np.diff(top).mean()
-        if (far or numbers[start] >= 3 * top[-1]) and counts[start:].sum() > 1:
+        times = 3 if counts[start:].sum() > 1 else 100
+        if (far and times == 3) or numbers[start] >= times * top[-1]:
             found += range(start, len(labels))
     if len(labels) > 100:  # Among amounts, a stand-in may lie anywhere, but it is far commoner than they are.
         for code in np.flatnonzero(np.isin(numbers, [8888, 9999])).tolist():

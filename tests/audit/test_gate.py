@@ -93,7 +93,7 @@ def test_features_that_nearly_give_something_away_are_warned_of(caplog):
     audit = Study(frame, **LENDING).audit()
     assert [note.split()[:3] for note in audit.notes] == [
         ["score", "alone", "predicts"],
-        ["title", "nearly", "reveals"],
+        ["title", "restates", "who"],
     ]
     assert caplog.messages == [note.replace("--ignore", "ignore=") for note in audit.notes]
     for output in (audit.to_text(), audit.to_html(), audit.to_json()):

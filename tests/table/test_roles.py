@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from debate.support.errors import InputError
 from debate.table.conditions import parse_condition
-from debate.table.roles import Ids, favourable_rows, remarks, why_not_a_feature
+from debate.table.roles import Ids, favourable_rows, named_like_an_id, remarks, why_not_a_feature
 from debate.table.table import Table
 
 ROWS = 6_000
@@ -28,13 +28,7 @@ def table_of(name, cells):
         ("x", [f"called about case {n} today" for n in range(ROWS)], "free text"),
         ("x", np.arange(30), "an identifier"),
         ("x", np.arange(ROWS) + 5_000, "an identifier"),
-        ("Unnamed: 0", SCATTERED, "an identifier"),
-        ("customerID", SCATTERED, "an identifier"),
-        ("case_no", np.repeat(SCATTERED, 2), "an identifier"),
-        ("income", SCATTERED, None),
-        ("amount_paid", SCATTERED, None),
-        ("price_index", SCATTERED, None),
-        ("number_of_visits", SCATTERED, None),
+        ("customerID", SCATTERED, None),
         ("age", np.arange(20, 60), None),
         ("height", RANDOM.normal(size=ROWS), None),
         ("branch_id", RANDOM.integers(40, size=ROWS), None),
@@ -50,6 +44,20 @@ def test_which_columns_are_no_features(name, cells, reason):
     frame = pd.DataFrame({name: cells})
     for rows in (frame, frame.sample(frac=1, random_state=0), frame.astype(str)):
         assert why_not_a_feature(Table(rows)[name]) == reason
+
+
+def test_a_name_like_an_ids_prompts_only_a_note():
+    names = [
+        "Unnamed: 0",
+        "customerID",
+        "case_no",
+        "income",
+        "amount_paid",
+        "price_index",
+        "number_of_visits",
+    ]
+    table = Table(pd.DataFrame(dict.fromkeys(names, SCATTERED)))
+    assert [name for name in names if named_like_an_id(table[name])] == names[:3]
 
 
 def favoured(cells, text):

@@ -67,9 +67,11 @@ def _follows_the_decision(feature: Tallied) -> Suspicion | None:
         advice = "If it was recorded after the decision, leave it out with"
         if not filler or nearly_all:
             return _to_ignore("giveaway", [feature], f"{finding}, which gives the decision away", advice)
-        # So far it could as well be a rule, such as that no bankrupt is approved.
+        # A flag that only the refused have is more often a rule, such as that no bankrupt is approved.
+        like_a_rule = lacking == 1 and len(feature.column.labels) == 2
         uneven = feature.is_uneven(np.arange(len(counts)) != filler)
-        return _to_ignore("follows", [feature], finding, advice, reverses=uneven)
+        advice = "That may be a rule; but if" + advice.removeprefix("If") if like_a_rule else advice
+        return _to_ignore("follows", [feature], finding, advice, reverses=uneven and not like_a_rule)
     return None
 
 
@@ -134,7 +136,7 @@ def _to_ignore(
 
 
 def _fit(levels: Ints, ordered: bool) -> _Fit:
-    """How well the levels predict which of two columns a person is counted in: each alone, or by a cut-off."""
+    """How well the levels predict which of two columns holds a person: each alone, or by a cut-off."""
     counts, hits = levels.sum(axis=1), levels[:, 1]
     if ordered:
         if len(levels) < 3:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from debate.evidence.neighbourhoods.profiles import profile_ranks
 from debate.evidence.population import Population
 from debate.evidence.settings import Settings
 from debate.evidence.traps.tallies import MATERIAL, Tallied, rate_gap
@@ -54,14 +55,19 @@ def _could_weigh(column: Column) -> bool:
 
 
 def _repeated_ids(table: Table, name: str, population: Population) -> Iterator[Suspicion]:
+    """Rows that share an id but not a group are different people, as when each office numbers from 1."""
     places, texts = table.texts(name)
-    places = places[population.rows]
-    rows = np.bincount(places)
-    extra = sum(int(rows[place]) - 1 for place in np.flatnonzero(rows > 1) if texts[place] not in BLANKS)
+    if len(texts) == len(table):
+        return
+    places = places[population.rows].astype(np.int64)
+    blank = np.array([text in BLANKS for text in texts])[places]
+    places[blank] = len(texts) + np.arange(blank.sum())
+    places = profile_ranks([places, *(column.codes for column in population.protected)], len(places))
+    extra = len(places) - _distinct(places)
     if not extra:
         return
     grave = extra > _FEW_REPEATS * len(places)
-    stage = _first_stage(places, population.features) if grave else None
+    stage = _first_stage(places.astype(np.int64), population.features) if grave else None
     yield Suspicion(
         kind="miscounted" if grave else "repeats",
         columns=(name,),
@@ -158,22 +164,26 @@ def _declared_weights(column: Column, population: Population) -> Suspicion:
 
 def _suspected_weights(features: Sequence[Tallied], population: Population) -> Iterator[Suspicion]:
     for feature in features:
-        by_design = _is_set_by_strata(feature, population)
-        if by_design or _WEIGHT_NAME.search(folded(feature.name)):
-            rates, matters = _weighted_rates(feature)
-            guess = "depends on the group and the decision, as" if by_design else "is named as"
-            if matters:
-                yield Suspicion(
-                    kind="miscounted" if by_design else "weights",
-                    columns=(feature.name,),
-                    finding=f"{feature.name} {guess} sampling weights {'do' if by_design else 'are'}. {rates}",
-                    advice="If it is a weight, audit the full records; if it is a quantity, give"
-                    if by_design
-                    else "If it is a sampling weight, give",
-                    key="number" if by_design else "sample_weight",
-                    values=(feature.name,),
-                    reverses=True,
-                )
+        if _is_set_by_strata(feature, population):
+            kind, key = "miscounted", "number"
+            sign = "depends on the group and the decision, as sampling weights do"
+            advice = "If it is a weight, audit the full records; if it is a quantity, give"
+        elif _WEIGHT_NAME.search(folded(feature.name)):
+            kind, key = "weights", "sample_weight"
+            sign, advice = "is named like a weight", "If it is a sampling weight, give"
+        else:
+            continue
+        rates, matters = _weighted_rates(feature)
+        if matters:
+            yield Suspicion(
+                kind=kind,
+                columns=(feature.name,),
+                finding=f"{feature.name} {sign}. {rates}",
+                advice=advice,
+                key=key,
+                values=(feature.name,),
+                reverses=True,
+            )
 
 
 def _is_set_by_strata(feature: Tallied, population: Population) -> bool:

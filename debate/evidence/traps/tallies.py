@@ -39,7 +39,7 @@ class Tallied:
 
 
 def beyond_chance(counts: Ints, z: float = 4) -> bool:
-    """Whether the two columns of a table of counts differ by z standard errors, in a likelihood-ratio test."""
+    """Whether two columns of counts differ by about z standard errors, in a likelihood-ratio test."""
     counts = counts[counts.sum(axis=1) > 0]
     if len(counts) < 2:
         return False
