@@ -1,6 +1,7 @@
 """Running a debate from its opening to its last move."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
 from debate.game.legality import IllegalMove, legal_moves
@@ -24,8 +25,16 @@ def play_out(state: State, strategies: Mapping[str, Strategy]) -> State:
 
 
 def choice(state: State, strategies: Mapping[str, Strategy], legal: Sequence[Move]) -> Move:
-    name = state.seat.name
-    move = strategies[name].choose(View.of(state), legal)
+    """An agent with beliefs may concede only once persuaded, and then does when it has no more to say."""
+    name, view = state.seat.name, View.of(state)
+    if state.seat.beliefs and not view.persuaded:
+        legal = [move for move in legal if move.kind != "concede"]
+    move = strategies[name].choose(view, legal)
     if not isinstance(move, Move):
         raise IllegalMove(f"The strategy of {quoted(name)} returned {quoted(move)}, which is not a Move.")
+    if state.seat.beliefs and move.kind == "concede" and not view.persuaded:
+        raise IllegalMove(f"{quoted(name)} has beliefs, and may concede only once it is persuaded.")
+    is_done = move.kind == "pass" and not view.this_turn and any(each.kind == "concede" for each in legal)
+    if state.seat.beliefs and is_done and all(step.kind != "concede" for step in view.history):
+        return replace(move, kind="concede")
     return move

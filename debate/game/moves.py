@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from debate.evidence.neighbourhoods.selection import Selection
+from debate.game.beliefs import Beliefs, Positions
 from debate.support.schema import Strict
 
 Side: TypeAlias = Literal["proponent", "opponent"]
@@ -15,6 +16,7 @@ MoveKind: TypeAlias = Literal[
 REFEREE = "referee"
 WITNESS = "witness"
 HUMAN = "you"
+CLOSING = ("positions", "enter", "verdict")  # The kinds of step with which the referee closes a debate.
 SIDES: tuple[Side, ...] = ("proponent", "opponent")
 OTHER_SIDE: dict[Side, Side] = {"proponent": "opponent", "opponent": "proponent"}
 CONCLUSION: dict[Side, str] = {"proponent": "disadv", "opponent": "adv"}
@@ -25,6 +27,7 @@ class Seat:
     name: str
     role: Role
     owns: tuple[Selection, ...] | None = None  # None: it takes its turn at picking from the docket.
+    beliefs: Beliefs | None = field(default=None, hash=False)
 
     @property
     def sides(self) -> tuple[Side, ...]:
@@ -52,7 +55,7 @@ class Step(Strict):
     """A move that was made, or something said beside the QBAF, with the score after it."""
 
     agent: str
-    kind: MoveKind | Literal["enter", "verdict", "undo", "aside"]
+    kind: MoveKind | Literal["positions", "enter", "verdict", "undo", "aside"]
     side: Side | None = None
     neighbourhood: str | None = None
     question: str | None = None
@@ -68,6 +71,7 @@ class Step(Strict):
     template_text: str | None = None  # The text before an LLM polished it.
     rhetoric: str = ""  # What an LLM debater added to its move.
     fallback: str = ""  # Why a built-in strategy chose the move in the agent's place.
+    positions: Positions | None = None  # Where the debate left agents who have beliefs.
     inherited: bool = False  # Made before a chat was resumed with other players, so not checked again.
 
     def table_after(self, on_table: frozenset[str]) -> frozenset[str]:

@@ -8,6 +8,7 @@ from debate.evidence.case import PREMISE, argument_id
 from debate.evidence.kinds import question_kinds
 from debate.game.legality import IllegalMove, is_challenge, refusal
 from debate.game.moves import CONCLUSION, HUMAN, REFEREE, Move, Step
+from debate.game.stances import positions
 from debate.game.state import State, judged
 from debate.game.turns import about_to_hear, having_spoken, next_turn
 from debate.support.errors import quoted
@@ -16,7 +17,7 @@ from debate.support.errors import quoted
 def apply(state: State, step: Step) -> State:
     """The state after a step, played just now or read from a record. Raises IllegalMove with the reason."""
     match step.kind:
-        case "aside" | "enter" | "verdict":
+        case "aside" | "positions" | "enter" | "verdict":
             _check_remark(state, step)
             return _recorded(state, step)
         case "undo":
@@ -103,7 +104,10 @@ def undo(state: State) -> State:
 
 def close(state: State) -> State:
     """Enter whatever was left unplayed, so that the verdict owes nothing to skill, order or time."""
-    if state.unplayed and state.evidence.subject.has_case:
+    has_case = state.evidence.subject.has_case
+    if has_case and state.policy == "strict" and any(seat.beliefs for seat in state.seats):
+        state = recording(state, REFEREE, "positions", positions=positions(state))
+    if has_case and state.unplayed:
         state = recording(state, REFEREE, "enter", adds=state.unplayed)
     strength = state.evidence.evaluation.ruling().strength
     return recording(state, REFEREE, "verdict", adds=state.unplayed, strength=strength)
@@ -145,7 +149,7 @@ def _move_of(state: State, step: Step) -> Move:
     case, name = state.evidence.case, step.neighbourhood
     if name not in (None, *case.neighbourhoods) or not {*step.adds, *step.removes} <= case.arguments.keys():
         raise IllegalMove("It speaks of evidence that the debate does not hold.")
-    assert step.kind not in ("aside", "enter", "verdict", "undo")
+    assert step.kind not in ("aside", "positions", "enter", "verdict", "undo")
     selection = state.evidence[name].selection if step.kind == "explore" and name else None
     return Move(step.kind, name, step.question, selection, step.side)
 
@@ -167,7 +171,7 @@ def _checked(state: State, move: Move, step: Step) -> State:
 def _check_remark(state: State, step: Step) -> None:
     if step.kind != "aside" and step.agent != REFEREE:
         raise IllegalMove(f"Only the referee closes a debate, not {quoted(step.agent)}.")
-    if step.removes or set(step.adds) != set(() if step.kind == "aside" else state.unplayed):
+    if step.removes or set(step.adds) != set(state.unplayed if step.kind in ("enter", "verdict") else ()):
         raise IllegalMove("An aside changes nothing, and the referee enters just what was left unplayed.")
 
 

@@ -2,11 +2,15 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from debate.evidence.neighbours import Neighbours
 from debate.evidence.subject import Evidence
+from debate.game.beliefs import Positions
 from debate.game.legality import IllegalMove
 from debate.game.moves import PASS, Seat, Step
 from debate.game.play import after, apply
+from debate.game.stances import needs_the_table, positions
 from debate.game.state import State, TurnPolicy, in_speaking_order
 from debate.game.turns import place_of
 
@@ -32,6 +36,15 @@ def replayed(
         except IllegalMove as reason:
             raise IllegalMove(f"Move {number} is not legal. {reason}") from reason
     return state
+
+
+def positions_again(state: State, stated: Positions, neighbours: Neighbours | None) -> Positions | None:
+    """From the stated beliefs, in the state before they were stated. None if that takes the table."""
+    beliefs = {stance.agent: stance.beliefs for stance in stated.stances}
+    if neighbours is None and any(map(needs_the_table, beliefs.values())):
+        return None
+    seats = tuple(replace(seat, beliefs=beliefs.get(seat.name)) for seat in state.seats)
+    return positions(replace(state, seats=seats, barred=frozenset(stated.barred), table_rows=neighbours))
 
 
 def _after_passes(state: State, agent: str) -> State:

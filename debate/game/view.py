@@ -14,6 +14,7 @@ from debate.game.legality import IllegalMove, legal_moves, targets
 from debate.game.moves import CONCLUSION, Move, Seat, Side, Step
 from debate.game.play import adds, after
 from debate.game.privacy import held_back_from, without
+from debate.game.stances import Mind
 from debate.game.state import State, judged
 
 
@@ -110,11 +111,20 @@ class View:
         shift = float(self._evaluation_after(move).margin[0]) - self.margin
         return shift if (move.side or self.seat.sides[0]) == "proponent" else -shift
 
+    @property
+    def stance(self) -> float:
+        """The score for bias by the viewer's own beliefs, with its unplayed evidence."""
+        return float(self._mind.stance(self.on_table).strength[0])
+
+    @property
+    def persuaded(self) -> bool:
+        """Whether the viewer once believed its own side's case, and no longer does."""
+        return self._mind.is_persuaded
+
     def lasting(self, neighbourhood: str, side: Side) -> float:
-        """What would be left of a side's conclusion from a neighbourhood, once everything had been said."""
-        case = self._state.evidence.case
-        everything = frozenset(id for id in case.ids_of([None, neighbourhood]) if id in self.arguments)
-        return judged(case, everything).strength_of(argument_id(CONCLUSION[side], neighbourhood))
+        """What the viewer thinks would be left of a side's conclusion, once everything had been said."""
+        strengths = self._mind.weigh([neighbourhood]).strengths
+        return float(strengths.get(argument_id(CONCLUSION[side], neighbourhood), 0.0))
 
     def targets(self, question: Move) -> list[str]:
         """The arguments on the table that one of the legal questions attacks or supports."""
@@ -122,7 +132,11 @@ class View:
 
     def informs(self, question: Move) -> bool:
         """Whether one of the legal questions has something to tell, even if it moves no score."""
-        return all_kinds()[str(question.question)].worth_saying(self._state.evidence, question.neighbourhood)
+        kind = all_kinds()[str(question.question)]
+        believed = self._mind.holds(kind.name) if self.seat == self._viewer else None
+        return (
+            kind.worth_saying(self._state.evidence, question.neighbourhood) if believed is None else believed
+        )
 
     def closest(self, most: int) -> tuple[Neighbour, ...]:
         """The people most like the subject, nearest first. No one, if evidence is private."""
@@ -133,6 +147,10 @@ class View:
         near = neighbours.nearest(population.in_group | ~population.in_group, most)
         marks = (population.in_group[near].tolist(), population.favourable[near].tolist())
         return tuple(map(Neighbour, neighbours.ids(near), *marks))
+
+    @cached_property
+    def _mind(self) -> Mind:
+        return Mind(self._state, self._viewer, self.hidden)
 
     def _would_peek(self, move: Move) -> bool:
         return self.private and move.kind == "explore" and move.selection not in (self._viewer.owns or ())

@@ -10,6 +10,7 @@ from typing import Annotated, Any, TypeAlias
 from pydantic import Field, PlainValidator
 
 from debate.evidence.neighbourhoods.selection import Selections
+from debate.game.beliefs import Beliefs
 from debate.game.match import Strategy
 from debate.game.moves import REFEREE, SIDES, WITNESS, Role, Seat
 from debate.game.strategies.builtin import (
@@ -56,6 +57,7 @@ class Agent(Strict):
     strategy: Annotated[str | Strategy, PlainValidator(_known_strategy)] = "strongest"
     neighbourhoods: Selections | None = Field(default=None, max_length=limits.NEIGHBOURHOODS)
     voice: str | None = None
+    beliefs: Beliefs | None = None
     persona: str = Field(default="", max_length=2_000)  # Whom an LLM debater is to play.
 
     @property
@@ -115,7 +117,7 @@ def seat_players(agents: Sequence[Agent]) -> tuple[Player, ...]:
 def _seated(agent: Agent, role: Role, earlier: Sequence[Player]) -> Player:
     names = [agent.name, *(f"{agent.name} {count + 2}" for count in range(len(earlier)))]
     name = next(name for name in names if all(name != player.seat.name for player in earlier))
-    return Player(Seat(name, role, agent.neighbourhoods), agent)
+    return Player(Seat(name, role, agent.neighbourhoods, agent.beliefs), agent)
 
 
 def strategies_of(

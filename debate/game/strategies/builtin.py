@@ -18,6 +18,8 @@ from debate.game.view import View
 
 def _brief(view: View, legal: Sequence[Move]) -> Sequence[Move]:
     """In the open, and with time to reply, nothing is gained by evidence that will not last."""
+    if view.seat.beliefs and view.persuaded:  # It brings no more evidence for a case that it has given up.
+        return [move for move in legal if move.kind not in ("present", "explore", "call")] or legal
     return legal if view.private or view.moves_left is not None else without_idle_evidence(view, legal)
 
 

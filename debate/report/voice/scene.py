@@ -125,6 +125,7 @@ def move_variables(
         "score_before": earlier[-1].strength if earlier else 0.0,
         "added": {id: evaluation.strength_of(id) for id in step.adds},
         "replaces": bool(step.removes),
+        "positions": step.positions,
     }
     if step.kind == "verdict":
         variables |= verdict_variables(evidence, words) | {"explored": explored_ruling(evidence, after)}
