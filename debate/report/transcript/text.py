@@ -13,6 +13,7 @@ from rich.text import Text
 from debate.game.moves import REFEREE, Seat, Step
 from debate.report.transcript.findings import removal_line
 from debate.report.transcript.heading import REDACTED, case_lines, robustness_line, speaker_label
+from debate.report.transcript.own_words import own_words
 from debate.report.transcript.record import Record, Speaker
 from debate.support.grid import aligned
 from debate.support.phrasing import printable, score
@@ -102,6 +103,8 @@ def as_text(record: Record, *, width: int = DEFAULT_WIDTH, colour: bool = False)
     lines += layout.paragraph(REDACTED) if record.redacted else []
     for line in case_lines(record.evidence, record.words, picked=record.picked):
         lines += layout.paragraph(line)
+    if words := own_words(record):
+        lines += layout.paragraph(f"Own words: {words}.")
     previous: Step | None = None
     for step in record.moves:
         # A blank line wherever the talk turns to another neighbourhood, or to the referee.
