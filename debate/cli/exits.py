@@ -29,7 +29,8 @@ def failures_explained() -> Iterator[None]:
                 raise cause from None
             raise
         finally:
-            sys.stdout.flush()
+            if sys.stdout:  # None if it was closed from the start.
+                sys.stdout.flush()
     except InputError as error:
         _fail(str(error))
     except MemoryError:

@@ -151,7 +151,7 @@ def test_summary(saved):
         ('{"format_version": 1, "groups": []}', "not the transcript"),
         ('{"format_version": 1, "moves": []}', "not a valid transcript"),
         ('{"format_version": "1", "moves": []}', "without quotes"),
-        ('{"format_version": 2, "novelty": 1}', "newer"),
+        ('{"format_version": 99, "novelty": 1}', "newer"),
     ],
     ids=lambda text: text[:20],
 )
