@@ -12,13 +12,15 @@ import pandas as pd
 
 from debate.analyses.audit.commands import Opener, debate_call
 from debate.analyses.audit.report import Audit
-from debate.analyses.audit.run import MIN_SIZE, audit_table
+from debate.analyses.audit.run import audit_table
+from debate.analyses.audit.source import MIN_SIZE, Options
 from debate.analyses.baselines.comparison import Comparison, Method, compare_everyone, compare_subject
 from debate.analyses.correction.report import Correction
 from debate.game.strategies.agents import AgentLike
 from debate.llm.server import Server
 from debate.models.given import is_model
 from debate.report.transcript.transcript import Transcript
+from debate.scenario.auditing import audit_source
 from debate.scenario.file import Scenario, load_scenario
 from debate.scenario.loaded import LoadedScenario
 from debate.support.errors import InputError, quoted
@@ -127,27 +129,28 @@ class Study:
         return Transcript(self.loaded.debate(scenario))
 
     def audit(
-        self, *, against: str | None = None, min_size: int = MIN_SIZE, scheduler: str | None = None
+        self,
+        *,
+        against: str | None = None,
+        min_size: int = MIN_SIZE,
+        min_ratio: float | None = None,
+        max_error_gap: float | None = None,
+        cases: int = 0,
+        scheduler: str | None = None,
     ) -> Audit:
         """Judge every refused member of each group, and each group as a whole.
 
-        `against` names a column of other decisions on the same people, `min_size` is the smallest
-        intersection to audit, and `scheduler` is the address of a Dask cluster to count on.
+        `against` names a column of other decisions on the same people, and `min_size` is the smallest
+        intersection to audit. `min_ratio` and `max_error_gap` (in points) set `Audit.gates`. `cases` is
+        how many people to debate for each finding, and `scheduler` the address of a Dask cluster.
 
         >>> Study("planted-bias").audit().finding
         'biased'
         """
+        options = Options(against, min_size, min_ratio, max_error_gap, cases, scheduler)
         loaded = self.loaded
-        found = audit_table(
-            loaded.table,
-            loaded.settings,
-            self._opener(compared=against is not None),
-            flipper=loaded.flipper,
-            against=against,
-            min_size=min_size,
-            scheduler=scheduler,
-            progress=loaded.progress,
-        )
+        source = audit_source(loaded, self._opener(compared=against is not None))
+        found = audit_table(loaded.table, loaded.settings, source, options, loaded.progress)
         self._notify_of_result(found.notes)
         return found
 

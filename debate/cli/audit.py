@@ -1,13 +1,19 @@
 """`debate audit`."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from debate.cli.console import Output, OutputFile, note, progress_bar
+from debate.cli.console import Output, OutputFile, note, progress_bar, report
 from debate.cli.options import SourceFlags, flag, with_flag_groups
+from debate.support.errors import InputError
+from debate.support.files import reserve, reserve_folder
 
-_EXIT_CODES = {"not-shown": 0, "biased": 1, "inconclusive": 3}
+if TYPE_CHECKING:
+    from debate.analyses.audit.report import Audit
+
+_BROKEN, _UNTOLD = 1, 3
 
 
 @with_flag_groups
@@ -20,30 +26,75 @@ def audit(
     fail_on_bias: Annotated[
         bool, typer.Option("--fail-on-bias", help="Exit 1 for a finding, 3 if nothing could be concluded.")
     ] = False,
+    min_ratio: Annotated[
+        float | None, flag("RATIO", "Exit 1 if a ratio of selection rates is below this, such as 0.8.")
+    ] = None,
+    max_error_gap: Annotated[
+        float | None, flag("POINTS", "With --truth, exit 1 if two groups' error rates differ by more.")
+    ] = None,
+    review: Annotated[Path | None, flag("FILE", "Also write the files to review here, as CSV.")] = None,
+    cases: Annotated[
+        int | None, flag("N", "With -o FOLDER/, write index.html and N case files for each finding.")
+    ] = None,
     scheduler: Annotated[str | None, flag("ADDRESS", "Spread the work over this Dask cluster.")] = None,
-    format: Annotated[str | None, flag("FORMAT", "text, json, csv or html.", "--format")] = None,
+    format: Annotated[str | None, flag("FORMAT", "text, markdown, json, html or csv.", "--format")] = None,
     output: OutputFile = None,
 ) -> None:
     """Judge every refused person, and each group as a whole.
 
     \b
-      debate audit compas
       debate audit compas --group race --group sex -o audit.html
-      debate audit people.csv --favourable approved=yes --group sex --fail-on-bias
+      debate audit compas --cases 5 -o audit/
+      debate audit people.csv --favourable approved=yes --group sex --fail-on-bias --min-ratio 0.8
     """
-    from debate.analyses.audit.run import MIN_SIZE
+    from debate.analyses.audit.report import Audit
+    from debate.analyses.audit.source import MIN_SIZE
 
     scenario = source.scenario()
-    out = Output.chosen(format, output, ("text", "json", "csv", "html"))
+    folder = None if cases is None else _folder(output, format)
+    out = Output.chosen(format, None if folder else output, Audit.formats)
+    if review:
+        reserve(review)
     with progress_bar() as progress:
         found = source.study(scenario, progress).audit(
-            against=against, min_size=MIN_SIZE if min_size is None else min_size, scheduler=scheduler
+            against=against,
+            min_size=MIN_SIZE if min_size is None else min_size,
+            min_ratio=min_ratio,
+            max_error_gap=max_error_gap,
+            cases=cases or 0,
+            scheduler=scheduler,
         )
-    if out.format == "text":
-        out.write(found.to_text(width=out.width, colour=out.colour, notes=out.path is not None))
+    if folder:
+        found.save_folder(folder)
+        report(f"Wrote {folder / 'index.html'}")
+    elif out.format == "text" and not out.path:  # The notes follow on stderr.
+        out.write(found.to_text(width=out.width, colour=out.colour, notes=False))
     else:
-        out.write({"json": found.to_json, "csv": found.to_csv, "html": found.to_html}[out.format]())
+        out.show(found)
+    if review:
+        found.save_review(review)
+        report(f"Wrote {review}")
     for line in found.notes:  # Last, or a long report would scroll them out of sight.
         note(line)
+    for gate in found.gates:
+        report(str(gate))
+    raise typer.Exit(_exit_code(found, fail_on_bias))
+
+
+def _folder(output: Path | None, format: str | None) -> Path:
+    from debate.support.formats import EXTENSIONS
+
+    is_file = (
+        output and not output.is_dir() and any(output.suffix.lower() in each for each in EXTENSIONS.values())
+    )
+    if output is None or is_file or format not in (None, "html"):
+        raise InputError("--cases writes a folder of HTML pages. Name it, as in -o audit/.")
+    reserve_folder(output)
+    return output
+
+
+def _exit_code(found: "Audit", fail_on_bias: bool) -> int:
+    passed = [gate.passed for gate in found.gates]
     if fail_on_bias:
-        raise typer.Exit(_EXIT_CODES[found.finding])
+        passed.append({"not-shown": True, "biased": False, "inconclusive": None}[found.finding])
+    return _BROKEN if False in passed else _UNTOLD if None in passed else 0

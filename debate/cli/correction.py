@@ -25,7 +25,9 @@ def correction(
         str | None, flag("NAME", "allocative (loans) or punitive (fraud, recidivism).")
     ] = None,
     sample: Annotated[int | None, flag("N", "Search for at most this many distinct people a side.")] = None,
-    format: Annotated[str | None, flag("FORMAT", "text, json, svg (the plot) or html.", "--format")] = None,
+    format: Annotated[
+        str | None, flag("FORMAT", "text, markdown, json, html or svg (the plot).", "--format")
+    ] = None,
     output: OutputFile = None,
 ) -> None:
     """Measure how much more a model must know to correct a prediction, and whether groups differ in that.
@@ -35,6 +37,7 @@ def correction(
       debate correction loan --known sex,income -o correction.html
     """
     from debate.analyses.correction.corrector import LLM_REFUSED
+    from debate.analyses.correction.report import Correction
     from debate.scenario.loaded import needs_a_model
 
     scenario = source.scenario(subject=subject)
@@ -42,14 +45,13 @@ def correction(
         raise needs_a_model("Correction distance")
     if scenario.model.kind == "llm":  # Before a single row is sent.
         raise InputError(LLM_REFUSED)
-    out = Output.chosen(format, output, ("text", "json", "svg", "html"))
+    out = Output.chosen(format, output, Correction.formats)
     keys = {"known": _split(known), "weights": _weights(_split(weights)), "accuracy": accuracy}
     keys |= {"epsilon": epsilon, "context": context, "sample": sample}
     scenario = scenario.model_copy(update={"correction": scenario.correction.overridden(keys)})
     with progress_bar() as progress:
         result = source.study(scenario, progress).correction()
-    forms = {"json": result.to_json, "svg": result.to_svg, "html": result.to_html}
-    out.write(forms[out.format]() if out.format in forms else result.to_text(width=out.width))
+    out.show(result)
 
 
 def _weights(pairs: list[str] | None) -> dict[str, str] | None:

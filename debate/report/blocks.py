@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import sub
 from typing import Literal, TypeAlias
 
 from rich.cells import cell_len
@@ -69,18 +70,18 @@ class Table:
         ]
 
     def widths(self, room: int = 0) -> list[int]:
-        """In characters. Columns are narrowed, as far as their words allow, until they fit the room."""
-        widest, narrowest = [], []
+        """In characters. To fit the room, headings wrap and then cells do, as far as their words allow."""
+        narrowest, unwrapped, widths = [], [], []
         for place, column in enumerate(self.columns):
             texts = [*column, *self.head[place : place + 1]]
             words = [min(cell_len(word), _LONGEST_WORD) for text in texts for word in text.split()]
-            whole = map(cell_len, column if self.figures[place] else ())
-            narrowest.append(max([1, *words, *whole]))
-            widest.append(max(1, *map(cell_len, texts)))
-        slack = [min(wide - narrow, room) for wide, narrow in zip(widest, narrowest, strict=True)]
-        for _ in range(min(sum(slack), _span(narrowest) + sum(slack) - room)):
-            slack[slack.index(max(slack))] -= 1
-        return [narrow + extra for narrow, extra in zip(narrowest, slack, strict=True)]
+            unwrapped.append(max([1, *words, *map(cell_len, column)]))
+            narrowest.append(unwrapped[-1] if self.figures[place] else max([1, *words]))
+            widths.append(min(max(1, *map(cell_len, texts)), max(room, narrowest[-1])))
+        for least in (unwrapped, narrowest):
+            while _span(widths) > room and max(slack := list(map(sub, widths, least))) > 0:
+                widths[slack.index(max(slack))] -= 1
+        return widths
 
     def fits(self, room: int) -> bool:
         return _span(self.widths()) <= room

@@ -99,10 +99,11 @@ _BUILDERS: dict[str, Callable[..., object]] = {
     "heading": lambda text, *more, **named: Heading(_text(text), *more, **named),
     "say": lambda text, style="plain": Paragraph(_text(text), style) if text else "",
     "items": _items,
-    "panel": lambda body, tone="": Panel(tuple(_parsed([body])), tone),
+    "panel": lambda body, tone="": Panel(_parts(body, object), tone),
     # The prose in the body of a table or a plot is its caption.
     "table": _table,
     "row": _row,
+    "row_of": lambda value, name: _row(name, value),  # A name and its value, which is the body.
     "cell": lambda text, *more, **named: Cell(_text(text), *more, **named),
     "ranges": lambda body, title, **named: Ranges(_text(title), _parts(body, Span), _caption(body), **named),
     "span": lambda label, figure, *more, **named: Span(_text(label), _text(figure), *more, **named),
@@ -111,6 +112,10 @@ _BUILDERS: dict[str, Callable[..., object]] = {
     ),
     "line": _line,
 }
+
+
+def _each(values: Iterable[object], change: Callable[..., object], *more: Iterable[object]) -> list[object]:
+    return list(map(change, values, *more))
 
 
 def _fixed(figure: float | None, decimals: int) -> str:
@@ -146,7 +151,7 @@ def _environment() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         keep_trailing_newline=True,
     )
-    environment.filters.update(phrasing.FILTERS, fixed=_fixed, out_of=_out_of)
+    environment.filters.update(phrasing.FILTERS, each=_each, fixed=_fixed, out_of=_out_of)
     environment.globals.update({name: _taking_a_body(build) for name, build in _BUILDERS.items()})
     environment.globals["zip"] = zip
     return environment

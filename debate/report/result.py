@@ -44,4 +44,4 @@ class Result:
 
 
 def as_json(content: object, indent: int = 2) -> str:
-    return json.dumps(content, indent=indent, ensure_ascii=False, allow_nan=False) + "\n"
+    return json.dumps(content, indent=indent, ensure_ascii=False, allow_nan=False, default=dict) + "\n"

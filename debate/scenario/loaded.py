@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from debate.analyses.correction.corrector import Corrector
-from debate.analyses.correction.report import Correction
+from debate.analyses.correction.report import Correction, about_person
 from debate.analyses.correction.section import CorrectionSection
 from debate.analyses.correction.unfairness import investigate
-from debate.analyses.correction.wording import about_person
 from debate.evidence.flips import Flipper
 from debate.evidence.group_data import GroupData
 from debate.evidence.groups import occurring_groups, own_group
@@ -124,11 +123,11 @@ class LoadedScenario:
 
         return ask
 
-    def debate(self, scenario: Scenario) -> Record:
+    def debate(self, scenario: Scenario, neighbours: Neighbours | None = None) -> Record:
         """A debate between agents. `scenario` may have its own subject, players and voice."""
         players = seat_players([load_agent(agent) for agent in scenario.agents])
         strategies = strategies_of(players, scenario.moves, self.llm, self.notify)
-        neighbours = self.neighbours(scenario.subject)
+        neighbours = neighbours or self.neighbours(scenario.subject)
         seats = [player.seat for player in players]
         state = play_out(
             State.opening(neighbours, seats, rounds=scenario.rounds, seed=scenario.seed), strategies
@@ -154,7 +153,7 @@ class LoadedScenario:
             if model.costly:
                 return "I leave out the correction distance, which would take thousands of calls to the LLM."
             person = self._corrector.person(neighbours.row, str(subject.id))
-            return " ".join(about_person(person, self._corrector.basis, words.column))
+            return about_person(person, self._corrector.basis, words)
 
         def other_group() -> str:
             return group_changed(model, neighbours, words)
@@ -181,17 +180,14 @@ class LoadedScenario:
         model = self._required_model("Correction distance")
         corrector = Corrector(model, self.table, self.settings, section)
         neighbours = self.neighbours(subject)
-        for note in neighbours.group_data.population.notes:
+        group_data = neighbours.group_data
+        for note in group_data.population.notes:
             self.notify(note)
-        return Correction(
-            investigate(
-                corrector,
-                neighbours.group_data,
-                neighbours.row,
-                picked=subject is None,
-                progress=self.progress,
-            )
+        notes = (*group_data.population.notes, *self.notes)
+        findings = investigate(
+            corrector, group_data, neighbours.row, picked=subject is None, notes=notes, progress=self.progress
         )
+        return Correction(findings, self.words(group_data), self.scenario.title)
 
     @cached_property
     def _corrector(self) -> Corrector:
@@ -203,15 +199,23 @@ class LoadedScenario:
             raise needs_a_model(purpose)
         return self.model
 
-    def narrator(self, scenario: Scenario, neighbours: Neighbours, players: Sequence[Player]) -> Narrator:
-        words = scenario.words
+    def words(self, group_data: GroupData) -> Words:
+        words = self.scenario.words
         if not all(condition.values for condition in self.settings.group):
             # The group changes with the subject, so no fixed phrase can describe it.
             words = words.model_copy(update={"group": Words().group, "others": Words().others})
+        return words.completed(group_data.recorded_settings(), group_data.population.others_value())
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What every report should say of how the decisions were made."""
+        if self._trained_on is None:
+            return ()
+        return (f"Among the rows left out are the {self._trained_on.sum():,} that trained the model.",)
+
+    def narrator(self, scenario: Scenario, neighbours: Neighbours, players: Sequence[Player]) -> Narrator:
         return Narrator(
-            words=words.completed(
-                neighbours.evidence.settings, neighbours.group_data.population.others_value()
-            ),
+            words=self.words(neighbours.group_data),
             voice=scenario.voice,
             agent_voices={player.seat.name: player.agent.voice for player in players if player.agent.voice},
             overrides=scenario.templates,
@@ -244,7 +248,4 @@ class LoadedScenario:
             agents=speakers,
             words=narrator.words,
         )
-        if self._trained_on is None:
-            return record
-        training = f"Among the rows left out are the {self._trained_on.sum():,} that trained the model."
-        return record.model_copy(update={"notes": (*record.notes, training)})
+        return record.model_copy(update={"notes": (*record.notes, *self.notes)})

@@ -1,8 +1,9 @@
 """Reading users' files, and writing results so that no input is replaced and no file is left half done."""
 
+import hashlib
 import os
 import shutil
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -12,7 +13,6 @@ from uuid import uuid4
 
 from debate.support import limits
 from debate.support.errors import InputError, quoted
-from debate.support.phrasing import listed
 
 
 class InputAsOutput(InputError):
@@ -69,6 +69,14 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
 
 
+def file_sha256(path: Path) -> str:
+    """Empty for what cannot be read a second time, such as a pipe."""
+    if not os.path.isfile(path):
+        return ""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def reserve(path: Path) -> None:
     """Refuse now, or as soon as it is opened as an input, a file that must not be written."""
     if not os.path.isdir(path.parent):
@@ -95,11 +103,20 @@ def write_text(path: Path, text: str) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def save_by_extension(path: str | os.PathLike[str], forms: Mapping[str, Callable[[], str]]) -> None:
-    file = Path(path).expanduser()
-    if (form := forms.get(file.suffix.lower())) is None:
-        raise InputError(f"Cannot tell the format of {quoted(file)}. End it in {listed(forms, 'or')}.")
-    write_text(file, form())
+def reserve_folder(path: Path) -> None:
+    if not os.path.isdir(path):
+        reserve(path)
+        if os.path.exists(path):
+            raise InputError(f"Cannot write {path}: it is a file. Give a folder's name.")
+
+
+def make_folder(path: Path) -> Path:
+    reserve_folder(path)
+    try:
+        path.mkdir(exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make {path}: {error.strerror}.") from error
+    return path
 
 
 def cache_folder() -> Path:

@@ -7,9 +7,9 @@ import pytest
 from cases import LENDING, command, lending
 
 from debate import Study
-from debate.analyses.audit import wording
 from debate.evidence.estimates.finding import Reason
 from debate.evidence.facts import NO_CASE
+from debate.report.composing import phrases
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ def test_fail_on_bias_exits_by_the_finding_and_still_reports(scenario, code, tmp
 
 def test_without_the_flag_a_finding_is_no_failure():
     run = command("audit", "planted-bias")
-    assert (run.code, run.out.splitlines()[0]) == (0, "Evidence of bias against sex = female.")
+    assert (run.code, run.out.splitlines()[3]) == (0, "Evidence of bias against women.")
 
 
 def test_flagged_people_alone_are_no_finding():
@@ -82,7 +82,7 @@ def test_a_score_is_named_with_the_way_out(audit_command):
     assert re.fullmatch(r"Note: score alone determines the decision.*--ignore.*\n", run.err)
     assert run.said.count("One feature alone") == 1
     page = audit_command(frame, "--group", "sex=female", "--format", "html").out
-    assert '<svg class="inconclusive"' not in page, "a gap of 0 would look like an all-clear"
+    assert "<svg" not in page, "a gap of 0 would look like an all-clear"
     assert audit_command(frame, "--group", "sex", "--fail-on-bias", "--ignore", "score").code == 1
 
 
@@ -96,12 +96,11 @@ def test_features_that_nearly_give_something_away_are_warned_of(caplog):
         ["title", "restates", "who"],
     ]
     assert caplog.messages == [note.replace("--ignore", "ignore=") for note in audit.notes]
-    for output in (audit.to_text(), audit.to_html(), audit.to_json()):
-        assert "title nearly reveals the group" in output
+    for output in (audit.to_text(width=400), audit.to_html(), audit.to_json()):
+        assert "title restates who is in the group" in output
 
 
 def test_every_reason_for_not_concluding_has_its_words():
     reasons = {reason for part in get_args(Reason) for reason in get_args(part)}
-    assert reasons - {"overall", "local", "flip", "no-gap", "explained", *NO_CASE} == set(
-        wording._WHY_INCONCLUSIVE
-    )
+    for reason in reasons - {"overall", "local", "flip", "no-gap", *NO_CASE}:
+        assert phrases("audit/phrases").reason({"reason": reason, "raw_gap": 0.1})

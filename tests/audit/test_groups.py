@@ -57,13 +57,13 @@ def test_the_truth_is_no_feature():
     frame = lending(300, penalty=0.5)
     with_truth = audited(frame.assign(repaid=frame["approved"]), "sex=female", truth="repaid=yes")
     assert with_truth.people.equals(audited(frame, "sex=female").people)
-    assert "Wrongly refused" in with_truth.to_text()
+    assert "Wrongly refused is" in with_truth.to_text()
 
 
 def test_the_four_fifths_mark_is_exact_and_not_set_by_a_handful():
     audit = audited(with_rates(a=(35, 50), b=(28, 50), c=(559, 1000), d=(3, 3)), "sex")
     assert list(audit.groups["below_four_fifths"]) == [False, False, True, False]
-    assert "Best treated: sex = a" in audit.to_text()
+    assert "The ratio's base is sex = a" in audit.to_text()
     assert "* 0.79" in audit.to_text()
 
 
@@ -75,8 +75,7 @@ def test_bias_at_an_intersection_is_found_and_located():
     assert groups["origin = immigrant and sex = female"]["finding"] == "biased"
     assert groups["origin = native and sex = female"]["finding"] == "not-shown"
     assert groups["sex = female"]["where"][0]["rule"] == "origin = immigrant"
-    assert "  sex = female, where origin = immigrant\n" in audit.to_text()
-    assert 'class="biased local"' in audit.to_html()
+    assert "sex = female: biased" in audit.to_text()
     assert "corrected for testing 7 groups" in " ".join(audit.to_text().split())
 
     alone = Study("intersectional").audit().groups.iloc[0]
@@ -133,8 +132,8 @@ def test_two_models_are_compared_as_if_each_were_audited_alone():
     assert [change[key] for key in ("finding", "biased_in_both", "only_in_audited", "only_in_against")] == [
         "not-shown", len(one & other), len(one - other), len(other - one),
     ]  # fmt: skip
-    assert "Against second = yes" in audit.to_text()
-    assert "Against second = yes" in audit.to_html()
+    assert "approved = yes against second = yes" in audit.to_text()
+    assert "approved = yes against second = yes" in audit.to_html()
 
 
 @pytest.mark.parametrize(

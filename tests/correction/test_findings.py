@@ -1,4 +1,5 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,6 +9,7 @@ from typer.testing import CliRunner
 
 from debate import InputError, Study
 from debate.cli import app
+from debate.report.plots import Lines
 
 PEOPLE = applicants(1000)
 WEIGHTS = dict(zip(FEATURES, (0.15, 0.3, 0.25, 0.15, 0.15), strict=True))
@@ -35,7 +37,7 @@ def test_without_the_truth_a_correction_is_a_change():
     result = study(biased, blind, truth=None).correction()
     assert findings(result) == ("inconclusive", "unfair", None, None)
     assert "means hide a difference" in result.to_text(width=400)
-    assert "Accuracy (assumed): 1.00" in " ".join(result.to_text().split())
+    assert "Accuracy (assumed) 1.00" in " ".join(result.to_text().split())
 
 
 def test_refusing_the_whole_group_is_never_cleared():
@@ -50,6 +52,32 @@ def test_missing_information():
     people = PEOPLE.assign(income=np.where(women, PEOPLE["income"] // 2, 2 + PEOPLE["income"] // 2))
     result = study(fair, people.assign(repaid=fair)).correction(known=["income"])
     assert (result.skew, result.kind) == ("not-shown", "missing-information")
+
+
+@pytest.mark.parametrize("truth", ["repaid=1", None])
+def test_unfairness_is_against_the_same_people_whichever_side_is_asked_about(truth):
+    frame = PEOPLE if truth else PEOPLE.drop(columns="repaid")
+    women, men = (
+        study(biased, frame, group=f"sex={sex}", truth=truth, subject=None).correction()
+        for sex in ("female", "male")
+    )
+    assert (women.against, men.against, men.kind) == ("group", "others", None)
+    assert "unfair to women" in women.to_text(width=400).splitlines()[3]
+    assert re.match(
+        "No unfairness .* men.* other way, against women",
+        men.to_text(width=400).splitlines()[3],
+    )
+
+
+def test_the_plot_shows_the_tables_figures_and_the_training_rows_are_noted():
+    result = Study("loan").correction()
+    (plot,) = [block for block in result._blocks() if isinstance(block, Lines)]
+    sides = json.loads(result.to_json())["group_unfairness"]
+    assert [line.dots[0][1] for line in plot.lines[:2]] == [
+        sides[side]["mean_distance"] for side in ("group", "others")
+    ]
+    for output in (result.to_text(width=400), result.to_html(), result.to_json()):
+        assert "1,500 that trained the model" in output
 
 
 def test_nothing_to_correct():

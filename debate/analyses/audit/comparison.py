@@ -5,11 +5,15 @@ from collections.abc import Sequence
 import pandas as pd
 
 from debate.analyses.audit.group import GroupAudit
-from debate.analyses.audit.results import Change, Comparison, overall_finding
+from debate.analyses.audit.plan import Plan
+from debate.analyses.audit.rates import Decisions
+from debate.analyses.audit.results import Change, Comparison, GroupResult, Moved, Which, overall_finding
 from debate.evidence.settings import Settings
 from debate.support.errors import InputError, quoted
 from debate.table.conditions import parse_condition
 from debate.table.table import Table
+
+_LEAST_MOVED = 0.03
 
 
 def paired_settings(table: Table, settings: Settings, against: str) -> tuple[Settings, Settings]:
@@ -30,24 +34,48 @@ def paired_settings(table: Table, settings: Settings, against: str) -> tuple[Set
     return settings.changed(ignore=(*settings.ignore, column)).resolved(table), second
 
 
-def compare(first: Sequence[GroupAudit], second: Sequence[GroupAudit], favourable: str) -> Comparison:
-    changes = []
-    for one, other in zip(first, second, strict=True):
-        ours, theirs = (each.people.index[each.people["verdict"] == "biased"] for each in (one, other))
-        both, result = len(ours.intersection(theirs)), other.result
-        changes.append(
-            Change(
-                group=result.group,
-                finding=result.finding,
-                refused=result.refused,
-                biased=result.biased,
-                gap=result.gap,
-                biased_in_both=both,
-                only_in_audited=one.result.biased - both,
-                only_in_against=result.biased - both,
-            )
-        )
-    return Comparison(favourable, overall_finding([change.finding for change in changes]), tuple(changes))
+def compare(
+    first: Sequence[GroupAudit], second: Sequence[GroupAudit], decisions: Decisions, plan: Plan, min_size: int
+) -> Comparison:
+    """`decisions` are the second's."""
+    changes = tuple(map(_change, first, second))
+    finding = overall_finding([change.finding for change in changes])
+    return Comparison(
+        decisions.favourable, finding, changes, decisions.rate_tables(plan, min_size), decisions.accuracy()
+    )
+
+
+def _change(first: GroupAudit, second: GroupAudit) -> Change:
+    flagged = [each.people.index[each.people["verdict"] == "biased"] for each in (first, second)]
+    both, ours, theirs = len(flagged[0].intersection(flagged[1])), first.result, second.result
+    return Change(
+        **vars(theirs),
+        biased_in_both=both,
+        only_in_audited=ours.biased - both,
+        only_in_against=theirs.biased - both,
+        worse="audited" if _is_worse(ours, theirs) else "against" if _is_worse(theirs, ours) else None,
+        moved=_moved(theirs, ours, "audited") or _moved(ours, theirs, "against"),
+    )
+
+
+def _is_worse(one: GroupResult, other: GroupResult) -> bool:
+    """It has a finding, and does more harm than is plausible for the other."""
+    if one.finding != "biased" or not other.measured:
+        return False
+    if other.finding == "biased":
+        return one.harmed.size > other.harmed.high
+    return one.telling_gap.size > other.gap.high
+
+
+def _moved(before: GroupResult, fixed: GroupResult, under: Which) -> Moved | None:
+    """The unexplained gap fell, but a third of the fall or more turns up in what the features explain."""
+    if before.finding != "biased" or not fixed.factors or fixed.gap.high >= before.gap.size:
+        return None
+    explained = {each.feature: each.explains for each in before.factors}
+    rises = {each.feature: each.explains - explained.get(each.feature, 0) for each in fixed.factors}
+    feature = max(rises, key=rises.__getitem__)
+    enough = sum(rises.values()) >= max(_LEAST_MOVED, (before.gap.size - fixed.gap.size) / 3)
+    return Moved(under, feature, rises[feature]) if enough else None
 
 
 def side_by_side(first: GroupAudit, second: GroupAudit) -> pd.DataFrame:

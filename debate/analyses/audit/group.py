@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from debate.analyses.audit.commands import Opener
+from debate.analyses.audit.factors import named_factors
 from debate.analyses.audit.hotspots import hotspots
 from debate.analyses.audit.luck import flags_by_chance
 from debate.analyses.audit.plan import name_of_group
@@ -14,6 +15,7 @@ from debate.evidence.all_cases import all_cases
 from debate.evidence.group_data import GroupData
 from debate.evidence.picking import strongest_first
 from debate.evidence.verdict import judge
+from debate.report.transcript.write_up import data_summary
 from debate.support.progress import Progress
 
 _CASES_WITH_A_FINDING = 3
@@ -24,6 +26,8 @@ class GroupAudit:
     result: GroupResult
     people: pd.DataFrame  # The refused, strongest first, indexed by their position in the table.
     notes: tuple[str, ...]
+    doubts: tuple[str, ...]
+    sha256: str
 
 
 def audit_group(
@@ -40,7 +44,7 @@ def audit_group(
     people = pd.DataFrame(
         {
             "subject": pd.array(group_data.ids.of(rows), dtype="str"),
-            "group": name_of_group(group_data.settings),
+            "group": name_of_group(group_data.settings.group),
             "verdict": evaluation.verdict[order],
             "strength": evaluation.strength[order],
             "reason": evaluation.reason[order] if len(order) else np.array([], dtype=str),
@@ -66,8 +70,10 @@ def audit_group(
         for place in unlike[: _CASES_WITH_A_FINDING if found else 1]
         for person, strength in [(refused[place], evaluation.strength[place])]
     ]
+    factors = named_factors(group_data, groups)
+    turning = [each.feature for each in factors if each.finding_without == "biased"]
     result = GroupResult(
-        group=name_of_group(group_data.settings),
+        group=name_of_group(group_data.settings.group),
         finding=finding.verdict,
         reason=finding.reason,
         count=int(population.in_group.sum()),
@@ -87,5 +93,10 @@ def audit_group(
         flips=finding.flips,
         where=hotspots(group_data.order, flagged) if found else (),
         strongest=tuple(strongest),
+        factors=factors,
+        hinges_on=turning[0] if turning and not (found or group_data.with_model.obstacle) else None,
+        sides=group_data.sides,
     )
-    return GroupAudit(result, people, group_data.notes)
+    return GroupAudit(
+        result, people, group_data.notes, tuple(map(str, group_data.doubts)), data_summary(group_data).sha256
+    )

@@ -1,27 +1,45 @@
-"""What an audit gives back."""
+"""What an audit gives back. Its sentences are in templates/reports/audit."""
 
-import json
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from os import PathLike
+from pathlib import Path
 
 import pandas as pd
 
+from debate.analyses.audit.gates import Gate
+from debate.analyses.audit.rates import ERROR_RATES, rate_of
 from debate.analyses.audit.results import Results
+from debate.analyses.audit.review import File, review_table
+from debate.analyses.audit.source import Presentation
 from debate.evidence.facts import Verdict
-from debate.support.files import save_by_extension
+from debate.report.blocks import Block
+from debate.report.composing import compose
+from debate.report.result import Result, as_json
+from debate.report.text import as_text
+from debate.support.files import make_folder, write_text
+from debate.support.formats import DEFAULT_WIDTH
+from debate.support.pages import render_page
 from debate.support.phrasing import printable
 from debate.support.spreadsheet import as_csv
 
 _COUNTS = ("count", "refused", "biased", "marginal", "not_shown", "inconclusive", "by_chance")
-_ERROR_RATES = ["false_positive_rate", "false_negative_rate"]
 
 
-class Audit:
+class Audit(Result):
     """A verdict for every refused member of each group, and a finding for each group."""
 
-    def __init__(self, results: Results, people: pd.DataFrame) -> None:
-        self._results = results
-        self._people = people
+    formats = (*Result.formats, "csv")
+
+    def __init__(
+        self,
+        results: Results,
+        people: pd.DataFrame,
+        presentation: Presentation,
+        reviews: Mapping[str, Sequence[File]],
+    ) -> None:
+        self._results, self._people = results, people
+        self._presentation, self._reviews = presentation, reviews
 
     @property
     def finding(self) -> Verdict:
@@ -37,57 +55,77 @@ class Audit:
     def groups(self) -> pd.DataFrame:
         """A row for each group: its finding, its counts, its unexplained gap and its selection rate."""
         results = self._results
-        rates = {rate.group: asdict(rate) for table in results.selection for rate in table.rates}
         frame = pd.DataFrame(
             {name: getattr(each, name) for name in ("group", "finding", "reason", *_COUNTS)}
             | {"gap": each.gap.size, "gap_low": each.gap.low, "gap_high": each.gap.high}
-            | rates[each.group]
+            | asdict(rate_of(results.selection, each.group))
+            | {"harmed": each.harmed.size, "p_value": each.p_value, "hinges_on": each.hinges_on}
             for each in results.groups
         )
         if results.against:
             for name in ("finding", "refused", "biased"):
                 frame[f"against_{name}"] = [getattr(each, name) for each in results.against.groups]
-        frame = frame.astype(dict.fromkeys(("impact_ratio", *_ERROR_RATES), float))
-        return frame if results.truth else frame.drop(columns=_ERROR_RATES)
+        by_truth = [*ERROR_RATES, "accuracy"]
+        frame = frame.astype(dict.fromkeys(("impact_ratio", *by_truth), float))
+        return frame if results.truth else frame.drop(columns=by_truth)
+
+    @property
+    def review(self) -> pd.DataFrame:
+        """For each group with a finding, those who most likely lost out, each above their comparators."""
+        return review_table(self._reviews)
+
+    @property
+    def gates(self) -> tuple[Gate, ...]:
+        """One for each of `min_ratio` and `max_error_gap` that was given."""
+        return self._results.gates
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Warnings about features, and notes on how the table was used."""
         return self._results.notes
 
-    def to_text(self, *, width: int = 100, colour: bool = False, notes: bool = True) -> str:
-        from debate.analyses.audit.text import as_text
-
-        return as_text(self._results, width=width, colour=colour, notes=notes)
+    def to_text(self, *, width: int = DEFAULT_WIDTH, colour: bool = False, notes: bool = True) -> str:
+        return as_text(self._blocks(notes=notes), width, colour)
 
     def to_json(self) -> str:
-        return json.dumps(asdict(self._results), indent=1, ensure_ascii=False, allow_nan=False) + "\n"
+        return as_json(asdict(self._results), indent=1)
 
     def to_csv(self) -> str:
         """`people`, with an apostrophe before any text that a spreadsheet would take for a formula."""
-        columns = self._people.to_dict("list")
-        for name in ("subject", "group"):
-            columns[name] = map(printable, columns[name])
-        return as_csv(list(self._people.columns), zip(*columns.values(), strict=True))
+        return _as_csv(self._people)
 
-    def to_html(self) -> str:
-        """One self-contained page."""
-        from debate.analyses.audit.html import as_html
+    def save_review(self, path: str | os.PathLike[str]) -> None:
+        """`review`, as CSV."""
+        write_text(Path(path).expanduser(), _as_csv(self.review))
 
-        return as_html(self._results, self._people)
+    def save_folder(self, path: str | os.PathLike[str]) -> None:
+        """index.html, review.csv and the case files that `Study.audit(cases=N)` asked for."""
+        folder, links = make_folder(Path(path).expanduser()), {}
+        for number, (group, files) in enumerate(self._reviews.items(), start=1):
+            for rank, file in enumerate(files, start=1):
+                if file.case:  # Numbered, since an id may be no name for a file.
+                    links[group, file.subject] = f"case-{number}-{rank}.html"
+                    file.case.save(folder / links[group, file.subject])
+        self.save_review(folder / "review.csv")
+        write_text(folder / "index.html", render_page("page/page.html.j2", blocks=self._blocks(links)))
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """The extension picks the format."""
-        forms = {".txt": self.to_text, ".json": self.to_json, ".csv": self.to_csv, ".html": self.to_html}
-        save_by_extension(path, forms)
-
-    def _repr_html_(self) -> str:
-        from debate.analyses.audit.html import in_frame
-
-        return in_frame(self.to_html())
-
-    def __str__(self) -> str:
-        return self.to_text()
+    def _blocks(self, links: Mapping[tuple[str, str], str] | None = None, notes: bool = True) -> list[Block]:
+        results, shown = self._results, self._presentation
+        variables = vars(results) | vars(shown) | {"links": links or {}, "notes": results.notes * notes}
+        return compose(
+            "audit/report",
+            **variables,
+            ranked=sorted(results.groups, key=lambda each: each.harm, reverse=True),
+            label=lambda name: shown.labels.get(name, name),
+            reviews=self._reviews,
+            rate_of=rate_of,
+        )
 
     def __repr__(self) -> str:
         return f"<Audit: {self.finding}>"
+
+
+def _as_csv(frame: pd.DataFrame) -> str:
+    cells = frame.astype(object).where(frame.notna(), None).to_numpy()
+    rows = ([printable(cell) if isinstance(cell, str) else cell for cell in row] for row in cells)
+    return as_csv(list(map(printable, frame.columns)), rows)

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
 
+from debate.analyses.audit.factors import NamedFactor
+from debate.analyses.audit.gates import Gate
 from debate.analyses.audit.hotspots import Hotspot
 from debate.analyses.audit.rates import RateTable
 from debate.evidence.estimates.but_for import ButFor, Harmed
 from debate.evidence.estimates.finding import Reason
 from debate.evidence.estimates.gap import Gap
 from debate.evidence.estimates.regression import Regression
-from debate.evidence.facts import Verdict
+from debate.evidence.facts import AUDIBLE, Obstacle, Verdict
+from debate.evidence.sides import Sides
 
 FORMAT_VERSION = 1
+Which: TypeAlias = Literal["audited", "against"]
+_FACTORS_DRAWN = 5
 
 
 @dataclass(frozen=True)
@@ -45,20 +51,65 @@ class GroupResult:
     flips: int | None  # None with no model to ask.
     where: tuple[Hotspot, ...]
     strongest: tuple[StrongCase, ...]
+    factors: tuple[NamedFactor, ...]
+    hinges_on: str | None  # A feature without which the finding would be `biased`.
+    sides: Sides
+
+    @property
+    def measured(self) -> bool:
+        """Where the table allows no comparison the gap is 0, which would look like an all-clear."""
+        return self.reason not in get_args(Obstacle)
+
+    @property
+    def telling_gap(self) -> Gap:
+        return self.local_gap or self.gap
+
+    @property
+    def notable(self) -> bool:
+        """Whether there is more to say than one row holds."""
+        disputed = self.regression is not None and self.regression.shows_bias
+        return (
+            self.finding == "biased"
+            or self.reason in ("explained", "several-groups")
+            or bool(self.hinges_on)
+            or disputed
+        )
+
+    @property
+    def harm(self) -> tuple[object, ...]:
+        """For ranking: findings by the number who lost out, then the rest by how near they came to one."""
+        found = self.finding == "biased"
+        return found, found * self.harmed.size, bool(self.hinges_on), self.measured, self.gap.low
+
+    def steps(self) -> list[tuple[str | None, float, float]]:
+        """From the raw gap down to the unexplained one: each large factor, and then None for the rest."""
+        largest = sorted(self.factors, key=lambda each: -abs(each.explains))[:_FACTORS_DRAWN]
+        steps: list[tuple[str | None, float, float]] = []
+        left = self.raw_gap
+        for each in self.factors:
+            if each in largest and abs(each.explains) >= AUDIBLE:
+                steps.append((each.feature, left, left := left - each.explains))
+        return steps + [(None, left, self.gap.size)] * (abs(left - self.gap.size) >= AUDIBLE)
 
 
 @dataclass(frozen=True)
-class Change:
+class Moved:
+    """Under one column of decisions, a feature carries much of what is unexplained under the other."""
+
+    under: Which
+    feature: str
+    rise: float
+
+
+@dataclass(frozen=True)
+class Change(GroupResult):
     """One group under the other decisions, and how many people are flagged under which."""
 
-    group: str
-    finding: Verdict
-    refused: int
-    biased: int
-    gap: Gap
     biased_in_both: int
     only_in_audited: int
     only_in_against: int
+    worse: Which | None
+    moved: Moved | None
 
 
 @dataclass(frozen=True)
@@ -66,6 +117,8 @@ class Comparison:
     favourable: str
     finding: Verdict
     groups: tuple[Change, ...]
+    selection: tuple[RateTable, ...]
+    accuracy: float | None
 
 
 @dataclass(frozen=True)
@@ -83,6 +136,17 @@ class Results:
     selection: tuple[RateTable, ...]
     against: Comparison | None
     notes: tuple[str, ...]
+    doubts: tuple[str, ...]  # Those of the notes that could reverse a finding.
+    gates: tuple[Gate, ...]
+    accuracy: float | None
+    product_version: str
+    sha256: str
+    controls: tuple[str, ...]
+    proxies: tuple[str, ...]
+    unrecorded: float
+    min_size: int
+    filtered_out: int
+    outside_reference: int
 
 
 def overall_finding(findings: Sequence[Verdict]) -> Verdict:

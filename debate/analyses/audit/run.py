@@ -1,73 +1,92 @@
 """Auditing a table."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
 
+import numpy as np
 import pandas as pd
 
-from debate.analyses.audit.commands import Opener
 from debate.analyses.audit.comparison import compare, paired_settings, side_by_side
+from debate.analyses.audit.gates import error_gate, ratio_gate
 from debate.analyses.audit.group import GroupAudit, audit_group
-from debate.analyses.audit.plan import name_of_group, plan_audit
-from debate.analyses.audit.rates import RateTable, rate_table
+from debate.analyses.audit.plan import Plan, plan_audit
+from debate.analyses.audit.rates import Decisions
 from debate.analyses.audit.report import Audit
-from debate.analyses.audit.results import FORMAT_VERSION, Results, overall_finding
-from debate.evidence.flips import Flipper
+from debate.analyses.audit.results import FORMAT_VERSION, Comparison, Results, overall_finding
+from debate.analyses.audit.review import files_to_review
+from debate.analyses.audit.source import Options, Source
 from debate.evidence.group_data import GroupData
 from debate.evidence.population import all_hold
 from debate.evidence.settings import Settings
-from debate.support.errors import InputError, quoted
-from debate.support.phrasing import counted
+from debate.support.errors import InputError
+from debate.support.phrasing import counted, people
 from debate.support.progress import Progress, silent
+from debate.table.cells import folded
 from debate.table.table import Table
-
-MIN_SIZE = 30
 
 
 def audit_table(
+    table: Table, settings: Settings, source: Source, options: Options, progress: Progress = silent
+) -> Audit:
+    """Judge every refused member of every group, and each group as a whole."""
+    settings, other = settings.resolved(table), None
+    if options.max_error_gap is not None and not settings.truth:
+        raise InputError("--max-error-gap needs the true outcome. Give --truth COLUMN=VALUE.")
+    if options.against is not None:
+        settings, other = paired_settings(table, settings, options.against)
+    plan = plan_audit(table, settings, options.min_size)
+    count = len(plan.audited)
+
+    def audited(group_data: GroupData) -> GroupAudit:
+        return audit_group(
+            group_data, source.opener, groups=count, scheduler=options.scheduler, progress=progress
+        )
+
+    audits, rivals, words, reviews = [], [], {}, {}
+    for done, group in enumerate(plan.audited):
+        progress("Auditing groups", done, count)
+        group_data = GroupData(table, settings.changed(group=group), source.flipper)
+        audits.append(audit := audited(group_data))
+        rivals += [audited(GroupData(table, other.changed(group=group)))] if other else []
+        words[audit.result.group] = source.words(group_data)
+        if audit.result.finding == "biased":
+            reviews[audit.result.group] = files_to_review(group_data, audit.people, source, options.cases)
+    progress("Auditing groups", count, count)
+
+    notes, against = [*_merged(audits), *source.notes], None
+    if other:
+        against = compare(audits, rivals, Decisions(table, other), plan, options.min_size)
+        notes += [f"For {other.favourable.column}: {note}" for note in _merged(rivals) if note not in notes]
+    if plan.too_small:
+        small = f"{counted(plan.too_small, 'intersection')} of fewer than {people(options.min_size)}"
+        notes.append(f"Not audited: {small} (--min-size).")
+    refused = list(map(side_by_side, audits, rivals)) if other else [each.people for each in audits]
+    return Audit(
+        _results(table, settings, options, plan, audits, against, notes),
+        pd.concat([each for each in refused if len(each)] or refused[:1], ignore_index=True),
+        source.presented(plan, words),
+        reviews,
+    )
+
+
+def _results(
     table: Table,
     settings: Settings,
-    opener: Opener,
-    *,
-    flipper: Flipper | None = None,
-    against: str | None = None,
-    min_size: int = MIN_SIZE,
-    scheduler: str | None = None,
-    progress: Progress = silent,
-) -> Audit:
-    """Judge every refused member of every group, and each group as a whole. `flipper` asks the model."""
-    if not isinstance(min_size, int) or min_size < 1:
-        raise InputError(f"--min-size takes a whole number from 1 up, not {quoted(min_size)}.")
-    if not isinstance(against, str | None):
-        raise InputError("against takes the name of a column of the table, or COLUMN=VALUE.")
-    settings, other = settings.resolved(table), None
-    if against is not None:
-        settings, other = paired_settings(table, settings, against)
-    plan = plan_audit(table, settings, min_size)
-    questions = plan.audited + [other.changed(group=each.group) for each in plan.audited if other]
-
-    count = len(plan.audited)
-    done: list[GroupAudit] = []
-    for question in questions:
-        progress("Auditing groups", len(done), len(questions))
-        group_data = GroupData(
-            table, question, flipper if question.favourable == settings.favourable else None
-        )
-        done.append(audit_group(group_data, opener, groups=count, scheduler=scheduler, progress=progress))
-    progress("Auditing groups", len(done), len(questions))
-    audits, rivals = done[:count], done[count:]
-
-    notes = _merged_notes(audits)
-    if other:
-        notes += [
-            f"For {other.favourable.column}: {note}" for note in _merged_notes(rivals) if note not in notes
-        ]
-    if plan.too_small:
-        notes.append(
-            f"Not audited: {counted(plan.too_small, 'intersection')} of fewer than "
-            f"{counted(min_size, 'person', 'people')} (--min-size)."
-        )
-    results = Results(
+    options: Options,
+    plan: Plan,
+    audits: Sequence[GroupAudit],
+    against: Comparison | None,
+    notes: Iterable[str],
+) -> Results:
+    decisions, decided = Decisions(table, settings), table[settings.favourable.column].known
+    selection = decisions.rate_tables(plan, options.min_size)
+    gates = (ratio_gate, options.min_ratio), (error_gate, options.max_error_gap)
+    compared = all_hold(settings.reference, table)
+    for group in plan.audited:
+        compared |= all_hold(group, table)
+    return Results(
         format_version=FORMAT_VERSION,
         finding=overall_finding([each.result.finding for each in audits]),
         favourable=str(settings.favourable),
@@ -76,33 +95,37 @@ def audit_table(
         rules=settings.rules.name,
         semantics=settings.rules.semantics,
         rows=len(table),
-        unknown_decision=int((~table[settings.favourable.column].known).sum()),
+        unknown_decision=int((~decided).sum()),
         groups=tuple(each.result for each in audits),
-        selection=tuple(_rates(table, settings, family, min_size) for family in plan.families),
-        against=compare(audits, rivals, str(other.favourable)) if other else None,
+        selection=selection,
+        against=against,
         notes=tuple(notes),
+        doubts=tuple(_merged(audits, "doubts")),
+        gates=tuple(gate(selection, limit) for gate, limit in gates if limit is not None),
+        accuracy=decisions.accuracy(),
+        product_version=version("bias-debate"),
+        sha256=_combined([each.sha256 for each in audits]),
+        controls=tuple(
+            sorted({factor.feature for each in audits for factor in each.result.factors}, key=folded)
+        ),
+        proxies=settings.proxy,
+        unrecorded=settings.unrecorded,
+        min_size=options.min_size,
+        filtered_out=table.left_out,
+        outside_reference=int(np.sum(decided & table.known(*settings.protected) & ~compared)),
     )
-    people = list(map(side_by_side, audits, rivals)) if other else [each.people for each in audits]
-    return Audit(results, pd.concat([each for each in people if len(each)] or people[:1], ignore_index=True))
 
 
-def _rates(table: Table, settings: Settings, family: Sequence[Settings], min_size: int) -> RateTable:
-    """A group that was named with its values is set beside the people that it is compared with."""
-    members = {name_of_group(each): all_hold(each.group, table) for each in family}
-    columns = family[0].protected
-    if all(condition.values for condition in settings.group):
-        others = all_hold(settings.reference, table) & ~members[name_of_group(family[0])]
-        others &= table.known(*columns, settings.favourable.column)
-        if others.any():
-            members[settings.reference_name or "everyone else"] = others
-    return rate_table(table, settings, columns, members, min_size)
+def _combined(hashes: Sequence[str]) -> str:
+    """An audit of one group has the hash of its case files."""
+    return hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest() if hashes[1:] else hashes[0]
 
 
-def _merged_notes(audits: Sequence[GroupAudit]) -> list[str]:
+def _merged(audits: Sequence[GroupAudit], remarks: str = "notes") -> list[str]:
     """Each note once. One about the group says which, unless it holds for them all."""
     groups_of: dict[str, list[str]] = defaultdict(list)
     for each in audits:
-        for note in each.notes:
+        for note in getattr(each, remarks):
             groups_of[note].append(each.result.group)
     return [
         f"For {'; '.join(groups)}: {note}" if "the group" in note and len(groups) < len(audits) else note

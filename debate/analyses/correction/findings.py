@@ -6,6 +6,7 @@ from debate.analyses.correction.section import Context
 from debate.support.schema import Strict
 
 Finding: TypeAlias = Literal["unfair", "not-shown", "inconclusive"]
+SideName: TypeAlias = Literal["group", "others"]
 Kind: TypeAlias = Literal["missing-information", "wrong-relevance"]
 
 
@@ -47,7 +48,10 @@ class Side(Strict):
 
 
 class GroupUnfairness(Strict):
+    """`against` is the side that is worse off, where unfairness is found."""
+
     finding: Finding
+    against: SideName | None
     group: Side
     others: Side
     masked: bool  # Whether the means agree although the uncorrectable shares do not.
@@ -59,6 +63,7 @@ class GroupUnfairness(Strict):
 
 class IndividualUnfairness(Strict):
     finding: Finding
+    against: SideName | None
     jaccard: float  # The highest index that two rows on different sides can have.
     pairs: int
     difference: float | None
@@ -71,9 +76,13 @@ class Errors(Strict):
 
 
 class ErrorGap(Strict):
-    """An error that goes against people who deserve the favourable decision."""
+    """An error that goes against people who deserve the favourable decision.
+
+    `finding` is about the group alone, but `against` may be the others.
+    """
 
     finding: Finding
+    against: SideName | None
     group: Errors
     others: Errors
     difference: float | None
@@ -83,6 +92,7 @@ class ErrorGap(Strict):
 class Findings(Strict):
     format_version: int = 1
     group: str
+    protected: tuple[str, ...]
     favourable: str
     epsilon: float
     context: Context | None
@@ -94,3 +104,4 @@ class Findings(Strict):
     skew: ErrorGap | None  # None without the true outcome, as are the next two.
     missing_information: ErrorGap | None
     kind: Kind | None
+    notes: tuple[str, ...]

@@ -1,44 +1,24 @@
-"""What a study of correction distance gives back."""
+"""What a study of correction distance gives back. Its sentences are in templates/reports/correction."""
 
-import textwrap
-from html import escape
+from typing import Any
 
-from debate.analyses.correction.findings import Finding, Findings, Kind
-from debate.analyses.correction.plot import as_svg
-from debate.analyses.correction.wording import CAVEAT, Section, sections
-from debate.support.phrasing import printable
-
-_PAGE = """<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Correction distance</title>
-<style>
-body {{ font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff; overflow-wrap: break-word;
-  max-width: 44rem; margin: 2rem auto; padding: 0 1rem }}
-h2 {{ font-size: 1.15rem; margin: 1.6rem 0 .4rem }}
-svg {{ max-width: 100%; height: auto }}
-table {{ border-collapse: collapse; display: block; overflow-x: auto }}
-th, td {{ padding: .2rem .6rem; text-align: right; border-bottom: 1px solid #ddd }}
-@media (max-width: 30rem) {{ th, td {{ padding: .2rem .3rem; font-size: .72rem; white-space: nowrap }} }}
-</style>
-</head>
-<body>
-<main>
-{}
-</main>
-</body>
-</html>
-"""
+from debate.analyses.correction.findings import Basis, Finding, Findings, Kind, PersonCorrection, SideName
+from debate.analyses.correction.search import EXACT_FEATURES
+from debate.report.blocks import Block
+from debate.report.composing import compose, paragraphs
+from debate.report.plots import Point
+from debate.report.result import Result
+from debate.report.voice.words import Words
+from debate.support.pages import render_page
 
 
-class Correction:
+class Correction(Result):
     """One person's correction distance, and how the group's compare with the others'."""
 
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
+    formats = (*Result.formats, "svg")
+
+    def __init__(self, findings: Findings, words: Words, title: str) -> None:
+        self._findings, self._words, self._title = findings, words, title
 
     @property
     def subject(self) -> str:
@@ -77,50 +57,46 @@ class Correction:
         """The kind of bias against the group, if either is shown."""
         return self._findings.kind
 
-    def to_text(self, *, width: int = 100) -> str:
-        blocks = [_as_lines(section, width) for section in sections(self._findings)]
-        return "\n\n".join("\n".join(lines) for lines in (*blocks, textwrap.wrap(CAVEAT, width))) + "\n"
+    @property
+    def against(self) -> SideName | None:
+        """`group` if any unfairness is against the group, `others` if it is all against them."""
+        found = self._findings
+        tests = found.group_unfairness, found.individual_unfairness, found.skew, found.missing_information
+        return min((test.against for test in tests if test and test.against), default=None)
 
     def to_json(self) -> str:
         return self._findings.model_dump_json(indent=1) + "\n"
 
     def to_svg(self) -> str:
-        return as_svg(self._findings)
+        """C against the information known, as in Figure 1 of Manganini and Primiero."""
+        (plot,) = compose("correction/plot", **self._variables())
+        return render_page("page/lines.svg.j2", plot=plot)
 
-    def to_html(self) -> str:
-        return _PAGE.format(self._repr_html_())
+    def _blocks(self) -> list[Block]:
+        return compose("correction/report", **self._variables())
 
-    def _repr_html_(self) -> str:
-        first, *rest = sections(self._findings)
-        parts = [_as_html(first, "h1"), self.to_svg(), *(_as_html(section, "h2") for section in rest)]
-        return "\n".join([*parts, _element("p", CAVEAT)])
-
-    def __str__(self) -> str:
-        return self.to_text()
-
-
-def _as_lines(section: Section, width: int) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*section.table, strict=True)]
-    rows = [
-        "  ".join(["", name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
-        for name, *cells in section.table
-    ]
-    text = printable(" ".join(section.sentences))
-    return [
-        *textwrap.wrap(printable(section.heading), width),
-        *rows,
-        *textwrap.wrap(text, width, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False),
-    ]
+    def _variables(self) -> dict[str, Any]:
+        found = self._findings
+        group, others = found.group_unfairness.group, found.group_unfairness.others
+        measured = {
+            "group": (group.mean_distance, group.mean_needed),
+            "others": (others.mean_distance, others.mean_needed),
+            "subject": (found.subject.distance, found.subject.needed),
+        }
+        courses = {
+            name: _course(found.basis.n, distance, needed)
+            for name, (distance, needed) in measured.items()
+            if distance is not None
+        }
+        shown = {"words": self._words, "title": self._title, "exact_features": EXACT_FEATURES}
+        return dict(found) | shown | {"courses": courses}
 
 
-def _as_html(section: Section, level: str) -> str:
-    rows = [
-        f"<tr>{''.join(_element('td' if place else 'th', cell) for cell in row)}</tr>"
-        for place, row in enumerate(section.table)
-    ]
-    table = ["<table>", *rows, "</table>"] if rows else []
-    return "\n".join([_element(level, section.heading), *table, _element("p", " ".join(section.sentences))])
+def about_person(person: PersonCorrection, basis: Basis, words: Words) -> str:
+    return " ".join(paragraphs("correction/person", person=person, basis=basis, words=words))
 
 
-def _element(tag: str, text: str) -> str:
-    return f"<{tag}>{escape(printable(text))}</{tag}>"
+def _course(known: float, distance: float, needed: float | None) -> tuple[Point, Point, Point]:
+    """C with nothing known, as measured, and where it reaches 1. It stays 1 if nothing corrects it."""
+    slope = (1 - distance) / needed if needed else 0
+    return (0, distance - slope * known), (known, distance), (min(1, known + needed) if needed else 1, 1)

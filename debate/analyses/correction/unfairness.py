@@ -14,6 +14,7 @@ from debate.analyses.correction.findings import (
     IndividualUnfairness,
     Kind,
     Side,
+    SideName,
 )
 from debate.analyses.correction.search import is_exact
 from debate.evidence.group_data import GroupData
@@ -31,7 +32,13 @@ _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 100, 5_000
 
 
 def investigate(
-    corrector: Corrector, group_data: GroupData, subject: int, *, picked: bool, progress: Progress = silent
+    corrector: Corrector,
+    group_data: GroupData,
+    subject: int,
+    *,
+    picked: bool,
+    notes: tuple[str, ...],
+    progress: Progress = silent,
 ) -> Findings:
     """`subject` is a row of the table."""
     person = corrector.person(subject, group_data.ids.of_row(subject))
@@ -49,26 +56,29 @@ def investigate(
     # A sample takes alike people together, so they count as one draw.
     draws = np.arange(len(members)) if (chosen == wrong).all() else blind[chosen]
     opposed = _opposed(start, in_group)
+    standing = _standing(found, start[chosen])
     skew = missing = None
     if group_data.settings.truth:
         deserving, favoured = (corrector.deserving & corrector.has_truth)[rows], population.favourable
         skew = _error_gap(~favoured[deserving], in_group[deserving], epsilon)
-        missing = _error_gap((favoured & ~start)[deserving], in_group[deserving], epsilon)
+        missing = _missing_information(start[deserving], favoured[deserving], in_group[deserving], epsilon)
     return Findings(
         group=group_data.settings.group_name,
+        protected=group_data.settings.protected,
         favourable=str(group_data.settings.favourable),
         epsilon=epsilon,
         context=corrector.section.context,
         basis=corrector.basis,
         picked=picked,
         subject=person,
-        group_unfairness=_group_unfairness(found, members, sides, draws, epsilon, opposed),
+        group_unfairness=_group_unfairness(found, standing, members, sides, draws, epsilon, opposed),
         individual_unfairness=_individual_unfairness(
-            found, members, blind[chosen], jaccard, epsilon, opposed
+            found, standing, members, blind[chosen], jaccard, epsilon, opposed
         ),
         skew=skew,
         missing_information=missing,
         kind=_kind({"wrong-relevance": skew, "missing-information": missing}),
+        notes=notes,
     )
 
 
@@ -115,6 +125,16 @@ def _opposed(start: Mask, in_group: Mask) -> bool:
     return group is not None and others is not None and abs(group - others) > 0.5
 
 
+def _standing(found: Distances, start: Mask) -> Floats:
+    """C says how far, not which way. A favourable prediction is the better for being hard to change."""
+    return np.where(start, 1, -1) * np.nan_to_num(found.needed, nan=1.0)
+
+
+def _worse_off(finding: Finding, lead: float | None) -> SideName | None:
+    """`lead` is the group's mean standing less the others'."""
+    return None if finding != "unfair" or not lead else "group" if lead < 0 else "others"
+
+
 def _mean(values: Floats) -> float | None:
     return math.fsum(values) / len(values) if len(values) else None
 
@@ -132,22 +152,31 @@ def _side(found: Distances, searched: Mask, *, people: Mask, wrong: Mask) -> Sid
 
 
 def _group_unfairness(
-    found: Distances, in_group: Mask, sides: list[Side], draws: Ints, epsilon: float, opposed: bool
+    found: Distances,
+    standing: Floats,
+    in_group: Mask,
+    sides: list[Side],
+    draws: Ints,
+    epsilon: float,
+    opposed: bool,
 ) -> GroupUnfairness:
     group, others = sides
     both = in_group, ~in_group
     finding: Finding = "inconclusive"
-    difference = margin = over = None
+    difference = margin = over = lead = None
     if group.mean_distance is not None and others.mean_distance is not None:
         difference = round(group.mean_distance - others.mean_distance, 9)
         margin = _Z * math.sqrt(sum(_variance_of_mean(found.distance[side], draws[side]) for side in both))
-        over = _pairs(found, in_group, np.zeros(len(in_group), dtype=np.int64), epsilon)[2]
+        everyone = np.zeros(len(in_group), dtype=np.int64)
+        over = _pairs(found.distance, in_group, everyone, epsilon)[2]
+        lead = _lead(standing, in_group, everyone)
         finding = _finding(abs(difference), margin, epsilon, min(group.searched, others.searched))
     # Needing more lowers C and being uncorrectable raises it, so two disadvantages can cancel in the mean.
     gaps = (_error_gap(np.isnan(found.needed), side, epsilon) for side in both)
     masked = finding == "not-shown" and any(gap.finding == "unfair" for gap in gaps)
     return GroupUnfairness(
         finding="inconclusive" if masked or (opposed and finding == "not-shown") else finding,
+        against=_worse_off(finding, lead),
         group=group,
         others=others,
         masked=masked,
@@ -165,24 +194,41 @@ def _variance_of_mean(distances: Floats, draws: Ints) -> float:
 
 
 def _individual_unfairness(
-    found: Distances, in_group: Mask, blind: Ints, jaccard: float, epsilon: float, opposed: bool
+    found: Distances,
+    standing: Floats,
+    in_group: Mask,
+    blind: Ints,
+    jaccard: float,
+    epsilon: float,
+    opposed: bool,
 ) -> IndividualUnfairness:
-    pairs, difference, over = _pairs(found, in_group, blind, epsilon) if jaccard > 0.5 else (0, None, None)
+    pairs, difference, over = (
+        _pairs(found.distance, in_group, blind, epsilon) if jaccard > 0.5 else (0, None, None)
+    )
     # Nothing but the protected feature can part such a pair, so one is enough and chance plays no part.
     telling = pairs >= _FEWEST_A_SIDE and not opposed
     finding: Finding = "unfair" if over else "not-shown" if telling else "inconclusive"
     return IndividualUnfairness(
-        finding=finding, jaccard=jaccard, pairs=pairs, difference=difference, pairs_over_epsilon=over
+        finding=finding,
+        against=_worse_off(finding, _lead(standing, in_group, blind)),
+        jaccard=jaccard,
+        pairs=pairs,
+        difference=difference,
+        pairs_over_epsilon=over,
     )
 
 
+def _lead(standing: Floats, in_group: Mask, classes: Ints) -> float | None:
+    return _pairs((standing + 1) / 2, in_group, classes, 0)[1]
+
+
 def _pairs(
-    found: Distances, in_group: Mask, classes: Ints, epsilon: float
+    figures: Floats, in_group: Mask, classes: Ints, epsilon: float
 ) -> tuple[int, float | None, float | None]:
     """Pairs of a member and another in one class: how many, their mean difference, and the share over ε."""
     # Classes lie so far apart on one line that sorting counts the pairs without listing them.
     floors = classes.astype(np.int64) * 4 * _UNITS
-    units = np.rint(found.distance * _UNITS).astype(np.int64)
+    units = np.rint(figures * _UNITS).astype(np.int64)
     members, rest = in_group, ~in_group
     others = np.sort((floors + units)[rest])
     first, last = (np.searchsorted(others, floors[members] + edge) for edge in (0, 2 * _UNITS))
@@ -200,12 +246,30 @@ def _error_gap(wronged: Mask, in_group: Mask, epsilon: float) -> ErrorGap:
         Errors(count=int(wronged[side].sum()), out_of=int(side.sum())) for side in (in_group, ~in_group)
     )
     if not group.out_of or not others.out_of:
-        return ErrorGap(finding="inconclusive", group=group, others=others, difference=None, margin=None)
+        return ErrorGap(
+            finding="inconclusive", against=None, group=group, others=others, difference=None, margin=None
+        )
     difference = group.count / group.out_of - others.count / others.out_of
     smoothed = [((side.count + 1) / (side.out_of + 2), side.out_of + 2) for side in (group, others)]
     margin = _Z * math.sqrt(sum(rate * (1 - rate) / people for rate, people in smoothed))
-    finding = _finding(difference, margin, epsilon, min(group.out_of, others.out_of))
-    return ErrorGap(finding=finding, group=group, others=others, difference=difference, margin=margin)
+    fewest = min(group.out_of, others.out_of)
+    return ErrorGap(
+        finding=_finding(difference, margin, epsilon, fewest),
+        against=_worse_off(_finding(abs(difference), margin, epsilon, fewest), -difference),
+        group=group,
+        others=others,
+        difference=difference,
+        margin=margin,
+    )
+
+
+def _missing_information(start: Mask, favoured: Mask, in_group: Mask, epsilon: float) -> ErrorGap:
+    """Of two sides that start alike, the one put right more often in the end is not the one wronged."""
+    gap, at_start = (_error_gap(wronged, in_group, epsilon) for wronged in (favoured & ~start, ~start))
+    if gap.against in (None, at_start.against):
+        return gap
+    finding = at_start.finding if gap.finding == "unfair" else gap.finding
+    return gap.model_copy(update={"finding": finding, "against": None})
 
 
 def _kind(gaps: dict[Kind, ErrorGap | None]) -> Kind | None:

@@ -1,0 +1,86 @@
+"""The files most worth a reviewer's time: the refused with the highest but-for chance."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from debate.analyses.audit.source import Source
+from debate.evidence.estimates.but_for import ButFor
+from debate.evidence.explanations.comparators import Comparator, comparators
+from debate.evidence.explanations.merit import criteria
+from debate.evidence.facts import Verdict
+from debate.evidence.group_data import GroupData
+from debate.evidence.neighbours import Neighbours
+from debate.report.transcript.transcript import Transcript
+
+_LISTED = 20
+_COMPARATORS = 2
+_COLUMNS = (
+    "group",
+    "subject",
+    "role",
+    "person",
+    "decision",
+    "verdict",
+    "but_for",
+    "but_for_low",
+    "but_for_high",
+    "standard",
+)
+
+
+@dataclass(frozen=True)
+class File:
+    subject: str
+    decision: str
+    verdict: Verdict
+    but_for: ButFor
+    values: dict[str, str | None]  # On the factors that count, the strongest first.
+    comparators: tuple[Comparator, ...]
+    command: str
+    case: Transcript | None
+
+
+def files_to_review(group_data: GroupData, people: pd.DataFrame, source: Source, cases: int) -> list[File]:
+    """`people` are the refused, indexed by row. The first `cases` are debated."""
+    harmed = people[people["but_for"] > 0].sort_values("but_for", ascending=False, kind="stable")
+    decisions = group_data.table[group_data.settings.favourable.column]
+    files = []
+    for place, (row, verdict) in enumerate(harmed["verdict"].head(max(cases, _LISTED)).to_dict().items()):
+        neighbours = Neighbours(group_data, row)
+        files.append(
+            File(
+                subject=group_data.ids.of_row(row),
+                decision=str(decisions.label(row)),
+                verdict=verdict,
+                but_for=group_data.but_for.of(neighbours.person),
+                values={column.name: column.label(neighbours.person) for column in criteria(group_data)},
+                comparators=comparators(neighbours, _COMPARATORS),
+                command=source.opener(group_data, row),
+                case=source.debate(neighbours) if place < cases else None,
+            )
+        )
+    return files
+
+
+def review_table(reviews: Mapping[str, Sequence[File]]) -> pd.DataFrame:
+    """A row for each refused person and then for each of their comparators."""
+    rows = [row for group, files in reviews.items() for file in files for row in _rows(group, file)]
+    features = dict.fromkeys(name for _, values in rows for name in values)
+    names = [f"{name} (feature)" if name in _COLUMNS else name for name in features]
+    cells = [[*start, *map(values.get, features)] for start, values in rows]
+    return pd.DataFrame(cells, columns=[*_COLUMNS, *names])
+
+
+def _rows(group: str, file: File) -> Iterator[tuple[tuple[object, ...], dict[str, str | None]]]:
+    chance = file.but_for.chance, file.but_for.low, file.but_for.high
+    yield (
+        (group, file.subject, "refused", file.subject, file.decision, file.verdict, *chance, None),
+        file.values,
+    )
+    for each in file.comparators:
+        yield (
+            (group, file.subject, "comparator", each.id, each.decision, *[None] * 4, each.standard),
+            each.values,
+        )

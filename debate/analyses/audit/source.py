@@ -1,0 +1,90 @@
+"""What an audit is given besides the table and the question."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from pathlib import Path
+
+from debate.analyses.audit.commands import Opener
+from debate.analyses.audit.plan import Plan, name_of_group
+from debate.evidence.flips import Flipper
+from debate.evidence.group_data import GroupData
+from debate.evidence.neighbours import Neighbours
+from debate.report.transcript.transcript import Transcript
+from debate.report.voice.words import Words
+from debate.support.errors import InputError, quoted
+from debate.support.files import file_sha256
+from debate.table.conditions import Condition
+
+MIN_SIZE = 30
+_MOST_CASES = 100
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """What the page and the text hold but the JSON does not, so that it is the same wherever it is made."""
+
+    title: str
+    file_name: str
+    file_sha256: str
+    date: str
+    words: Mapping[str, Words]  # By group.
+    labels: Mapping[str, str]  # Each group's name in the scenario's words.
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the table came from, and how to speak of its groups and open their cases."""
+
+    title: str
+    file: Path | None
+    notes: tuple[str, ...]
+    own_words: Words
+    words: Callable[[GroupData], Words]
+    flipper: Flipper | None
+    opener: Opener
+    debate: Callable[[Neighbours], Transcript]
+
+    def presented(self, plan: Plan, words: Mapping[str, Words]) -> Presentation:
+        groups = (group for family in plan.families for group in family)
+        return Presentation(
+            title=self.title,
+            file_name=self.file.name if self.file else "",
+            file_sha256=file_sha256(self.file) if self.file else "",
+            date=date.today().isoformat(),
+            words=words,
+            labels={name_of_group(group): name_of_group(tuple(map(self._worded, group))) for group in groups},
+        )
+
+    def _worded(self, condition: Condition) -> Condition:
+        said = self.own_words.values.get(condition.column, {})
+        values = tuple(said.get(value, value) for value in condition.values)
+        return condition.model_copy(
+            update={"column": self.own_words.column(condition.column), "values": values}
+        )
+
+
+@dataclass(frozen=True)
+class Options:
+    against: str | None = None
+    min_size: int = MIN_SIZE
+    min_ratio: float | None = None
+    max_error_gap: float | None = None
+    cases: int = 0
+    scheduler: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.min_size, int) or self.min_size < 1:
+            raise InputError(f"--min-size takes a whole number from 1 up, not {quoted(self.min_size)}.")
+        if not isinstance(self.against, str | None):
+            raise InputError("against takes the name of a column of the table, or COLUMN=VALUE.")
+        if not isinstance(self.cases, int) or not 0 <= self.cases <= _MOST_CASES:
+            raise InputError(f"--cases takes a count up to {_MOST_CASES}, not {quoted(self.cases)}.")
+        for flag, limit, most, example in (
+            ("--min-ratio", self.min_ratio, 1, "0.8"),
+            ("--max-error-gap", self.max_error_gap, 100, "10 for ten points"),
+        ):
+            if limit is not None and not (isinstance(limit, int | float) and 0 <= limit <= most):
+                raise InputError(
+                    f"{flag} takes a number from 0 to {most}, such as {example}, not {quoted(limit)}."
+                )
