@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from debate.analyses.audit.report import Audit
     from debate.analyses.correction.distance import correction_distance
     from debate.evidence.neighbourhoods.selection import Selection
+    from debate.experiments.conformance import check_strategy
     from debate.game.legality import IllegalMove
     from debate.game.match import Strategy
     from debate.game.moves import Move
@@ -32,6 +33,7 @@ __all__ = [
     "Study",
     "Transcript",
     "View",
+    "check_strategy",
     "correction_distance",
 ]
 
@@ -47,6 +49,7 @@ _HOMES = {
     "Study": "study",
     "Transcript": "report.transcript.transcript",
     "View": "game.view",
+    "check_strategy": "experiments.conformance",
     "correction_distance": "analyses.correction.distance",
 }
 

@@ -16,6 +16,7 @@ from debate.analyses.audit.run import audit_table
 from debate.analyses.audit.source import MIN_SIZE, Options
 from debate.analyses.baselines.comparison import Comparison, Method, compare_everyone, compare_subject
 from debate.analyses.correction.report import Correction
+from debate.evidence.group_data import GroupData
 from debate.game.strategies.agents import AgentLike
 from debate.llm.server import Server
 from debate.models.given import is_model
@@ -32,6 +33,7 @@ from debate.table.table import Table
 
 if TYPE_CHECKING:
     from debate.experiments.calibration_results import Calibration
+    from debate.experiments.simulation.report import Simulation
 
 ConditionLike: TypeAlias = str | Mapping[Any, Any] | Sequence[str | Mapping[Any, Any]]
 
@@ -198,14 +200,39 @@ class Study:
         """How often each method is wrong on these rows, under simulated decisions."""
         from debate.experiments.calibration import calibrate
 
+        return calibrate(self._one_group("Calibration"), tables, seed, self.loaded.progress)
+
+    def simulate(
+        self,
+        agents: Sequence[AgentLike] | None = None,
+        *,
+        moves: int = 12,
+        cases: int = 100,
+        ground_truth: str = "planted",
+        seed: int | None = None,
+    ) -> "Simulation":
+        """Have every pairing of the agents debate the same cases, before a judge of what is played.
+
+        Half of the cases are truly biased: by decisions "planted" on these rows, or by the "docket".
+        """
+        from debate.experiments.simulation.report import Simulation
+        from debate.experiments.simulation.tournament import Terms, Tournament, entrants
+
+        scenario = self.loaded.scenario.overridden({"agents": agents, "seed": seed})
+        terms = {"moves": moves, "cases": cases, "ground_truth": ground_truth, "seed": scenario.seed}
+        real = self._one_group("A simulation")
+        tournament = Tournament(self.loaded, real, entrants(scenario.agents, real), validated(Terms, terms))
+        return Simulation(tournament, tournament.play())
+
+    def _one_group(self, purpose: str) -> GroupData:
         group, *more = self.loaded.groups()
         if more:
             example = " ".join(f"--group {quoted(condition)}" for condition in group)
-            raise InputError(f"Calibration is for one group at a time. Name its value, as in {example}.")
+            raise InputError(f"{purpose} is for one group at a time. Name its value, as in {example}.")
         group_data = self.loaded.group_data(group)
         for note in group_data.notes:
             self._notify(note)
-        return calibrate(group_data, tables, seed, self.loaded.progress)
+        return group_data
 
     def _notify(self, message: str) -> None:
         _log.warning(for_caller(message))

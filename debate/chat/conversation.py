@@ -16,7 +16,7 @@ from debate.chat.mentions import mentioned, vocabulary_of
 from debate.chat.playing import Mover
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.rules import QUESTIONS
-from debate.game.moves import REFEREE, Move, Step
+from debate.game.moves import CLOSING, REFEREE, Move, Step
 from debate.game.play import close
 from debate.game.state import State
 from debate.game.strategies.agents import strategies_of
@@ -102,7 +102,7 @@ class Conversation:
         )
         if next(tallies) != next(tallies) or ours.evaluation.ruling() != saved.ruling:
             raise InputError("The saved chat was about another table, or other settings. Give the same ones.")
-        steps = [step for step in saved.moves if step.kind not in ("enter", "verdict")]
+        steps = [step for step in saved.moves if step.kind not in CLOSING]
         self._debate.restore(steps, [(each, each.owner) for each in saved.neighbourhoods if each.explored])
         self._spoken = len(steps)
         self._lines = list(saved.chat.lines if saved.chat else ())

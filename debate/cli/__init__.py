@@ -18,6 +18,7 @@ from debate.cli import (
     replay,
     reproduce,
     run,
+    simulate,
 )
 from debate.cli.exits import failures_explained, stopping_tidily
 from debate.support.files import inputs_guarded
@@ -38,6 +39,7 @@ app.command("graph")(graph.graph)
 app.command("list")(listing.list_bundled)
 app.command("init")(init.init)
 app.command("calibrate")(calibrate.calibrate)
+app.command("simulate")(simulate.simulate)
 app.command("baseline")(baseline.baseline)
 app.command("correction")(correction.correction)
 app.command("reproduce")(reproduce.reproduce)

@@ -19,7 +19,7 @@ _TASK = "Simulating tables"
 
 def calibrate(real: GroupData, tables: int, seed: int = 0, progress: Progress = silent) -> Calibration:
     """Simulate so many tables of each model. A longer run starts with the tables of a shorter one."""
-    _refuse_unsuitable(real)
+    refuse_unsuitable(real)
     results = Calibration(
         group=real.settings.group_name,
         rows=len(real.population),
@@ -49,7 +49,7 @@ def calibrate(real: GroupData, tables: int, seed: int = 0, progress: Progress = 
     return results
 
 
-def _refuse_unsuitable(real: GroupData) -> None:
+def refuse_unsuitable(real: GroupData) -> None:
     if real.population.in_group.all():
         raise InputError(
             f"Everyone has {real.settings.group_name}, so there is no one to compare with. "
@@ -57,7 +57,7 @@ def _refuse_unsuitable(real: GroupData) -> None:
         )
     if any(selection.rows is not None for selection in real.settings.docket):
         raise InputError(
-            "A neighbourhood that lists its rows belongs to one subject, so it cannot be calibrated. "
+            "A neighbourhood that lists its rows belongs to one subject, so it cannot be simulated. "
             "Give sizes instead, as in --k 50,200,800."
         )
 

@@ -111,6 +111,7 @@ def _is_telling_question(view: View, move: Move) -> bool:
         if own_premise not in view.on_table and view.arguments[own_premise].base > 0:
             return False
     (question,) = adds(move)
-    shifts = (abs(view.strength_of(id, move) - view.strength_of(id)) for id in view.targets(move))
-    has_weight = view.arguments[question].base >= AUDIBLE and any(shift > _NOTHING for shift in shifts)
+    has_weight = view.arguments[question].base >= AUDIBLE and any(
+        abs(view.strength_of(id, move) - view.strength_of(id)) > _NOTHING for id in view.targets(move)
+    )
     return has_weight or view.informs(move)

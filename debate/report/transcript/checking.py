@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from debate.evidence.facts import CERTAIN
 from debate.evidence.kinds.pattern import FOUND, RULED_OUT, UNKNOWN
+from debate.evidence.neighbours import Neighbours
 from debate.evidence.subject import Evidence
-from debate.game.moves import Seat
-from debate.game.replay import replayed
+from debate.game.moves import Seat, Step
+from debate.game.replay import positions_again, replayed
+from debate.game.stances import needs_the_table
+from debate.game.state import State, TurnPolicy
 from debate.report.transcript.agreeing import Disagreement, agree, require
 from debate.report.transcript.checking_words import check_phrases as check_phrases
 from debate.report.transcript.checking_words import check_wording
@@ -172,21 +176,37 @@ def _check_people(record: Record) -> None:
 
 
 def _check_legality(record: Record) -> list[str]:
-    seats = [Seat(agent.name, agent.role) for agent in record.agents]
-    owners = {found.id: found.owner for found in record.neighbourhoods}
     may_be_chat = record.chat is not None or record.redacted
-    _once_each("agent", [seat.name for seat in seats])
+    _once_each("agent", [agent.name for agent in record.agents])
     try:
-        replayed(record.evidence, seats, owners, record.moves, "conversational" if may_be_chat else "strict")
+        _replayed(record, record.moves, "conversational" if may_be_chat else "strict")
     except InputError as error:
         require(may_be_chat and record.product_version == "0.1.0", str(error))
         return [f"{error} Either the chat was resumed with other players, or it was edited."]
+    check_positions(record)
     return []
+
+
+def check_positions(record: Record, neighbours: Neighbours | None = None) -> None:
+    """The agents' stances follow from their stated beliefs, some of which take the table to check."""
+    stated = [(place, step.positions) for place, step in enumerate(record.moves) if step.positions]
+    require(len(stated) <= 1, "The agents' positions are stated more than once.")
+    for place, positions in stated:
+        derived = positions_again(_replayed(record, record.moves[:place], "strict"), positions, neighbours)
+        agree("The positions", positions, derived or positions, "the agents' beliefs give")
+
+
+def _replayed(record: Record, steps: Sequence[Step], policy: TurnPolicy) -> State:
+    seats = [Seat(agent.name, agent.role) for agent in record.agents]
+    owners = {found.id: found.owner for found in record.neighbourhoods}
+    return replayed(record.evidence, seats, owners, steps, policy)
 
 
 def not_checked(record: Record, *, with_table: bool) -> str:
     """What `check`, and `recount` if there is a table, must take on trust."""
     recounted = with_table and not record.redacted
+    stances = (stance for step in record.moves if step.positions for stance in step.positions.stances)
+    refitted = any(needs_the_table(stance.beliefs) for stance in stances)
     unchecked = {
         "that the counts and estimates come from the table": not recounted,
         "that the subject was named and not picked": not record.picked,
@@ -196,6 +216,7 @@ def not_checked(record: Record, *, with_table: bool) -> str:
         "the notes": record.notes,
         "the asides": any(step.kind == "aside" for step in record.moves),
         "an LLM debater's remarks": any(step.rhetoric for step in record.moves),
+        "the stances of agents who assume a proxy or a hidden factor": refitted and not recounted,
         "what was typed": record.chat,
         "the moves from before the chat was resumed": any(step.inherited for step in record.moves),
         "the agents' names, strategies and passes": True,

@@ -1,0 +1,58 @@
+"""`debate simulate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from debate.cli.console import Output, OutputFile, progress_bar
+from debate.cli.options import SourceFlags, flag, with_flag_groups
+from debate.cli.transcripts import FORMATS, write_transcript
+from debate.support.errors import InputError, quoted
+
+
+@with_flag_groups
+def simulate(
+    source: SourceFlags,
+    agent: Annotated[
+        list[str] | None, flag("NAME_OR_FILE", "An agent or a strategy to enter; repeat for more.")
+    ] = None,
+    moves: Annotated[int, flag("N", "Moves in each debate, both sides' together. Default: 12.")] = 12,
+    cases: Annotated[int, flag("M", "Cases that every pairing debates. Default: 100.")] = 100,
+    ground_truth: Annotated[
+        str, flag("KIND", "planted (the default) on these rows, or docket for the referee's verdict.")
+    ] = "planted",
+    seed: Annotated[int | None, flag("N", "Varies the cases, the deal and random agents.")] = None,
+    save: Annotated[
+        list[str] | None, flag("N=FILE", "Also save the debate of this number, as in 17=debate.html.")
+    ] = None,
+    format: Annotated[str | None, flag("FORMAT", "text, markdown, json or html.", "--format")] = None,
+    output: OutputFile = None,
+) -> None:
+    """Have agents debate many cases whose truth is known, and rank them.
+
+    Every pairing that the agents' roles allow debates the same cases, half of them truly biased, with
+    private evidence. A lay judge rules only on what was played.
+
+    \b
+      debate simulate compas --agent strongest --agent withholding --agent random
+      debate simulate compas --agent strongest --agent mine.toml --moves 8 --cases 400 -o results.html
+    """
+    from debate.experiments.simulation.report import Simulation
+
+    scenario = source.scenario(agents=agent)
+    out = Output.chosen(format, output, Simulation.formats)
+    saved = list(map(_numbered_file, save or ()))
+    with progress_bar() as progress:
+        study = source.study(scenario, progress)
+        simulation = study.simulate(moves=moves, cases=cases, ground_truth=ground_truth, seed=seed)
+    out.show(simulation)
+    for number, file in saved:
+        write_transcript(simulation.debate(number).record, file)
+
+
+def _numbered_file(given: str) -> tuple[int, Output]:
+    number, _, name = given.partition("=")
+    if not (number.isdecimal() and len(number) < 10 and name):
+        raise InputError(
+            f"--save takes a debate's number and a file, as in 17=debate.html, not {quoted(given)}."
+        )
+    return int(number), Output.chosen(None, Path(name), FORMATS)

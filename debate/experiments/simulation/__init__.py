@@ -1,0 +1,1 @@
+"""Many debates whose truth is known, to ask who argues best and whether debate finds the truth."""
