@@ -1,30 +1,24 @@
-"""What is particular to each format: delimited text, workbooks, Parquet and JSON Lines."""
+"""Formats that are text: delimited rows and JSON Lines."""
 
 import csv
 import io
 import json
 import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from debate.support import limits
-from debate.support.errors import InputError, quoted, unknown
-from debate.support.phrasing import listed
-from debate.table.cells import cell_text, folded, matching, tidied
-from debate.table.content import ZIP
-from debate.table.numerals import EITHER_WAY
+from debate.support.errors import InputError, quoted
+from debate.table.cells import cell_text, matching, tidied
 from debate.table.rows import Row
 from debate.table.table import enforce_size
 
 _DELIMITERS = ",;\t|"
 _SEP_LINE = re.compile(rb'"?sep=([^\r\n])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_EITHER_WAY = re.compile(EITHER_WAY)
 _SNIFFED_BYTES = 256 * 1024
 _SNIFFED_LINES = 20
 _WITH_DECIMAL = r"\D*(?:\d[\d {0}]*{1}(?:\d\d?|\d{{4,}})|0{1}\d+|\d+(?:{0}\d{{3}}){{2,}})\D*"
@@ -47,10 +41,14 @@ def delimiter_of(content: bytes) -> str:
 def delimited_rows(content: bytes, delimiter: str) -> Iterator[Row]:
     if declared := _SEP_LINE.match(content):
         content = content[declared.end() :]
-    if delimiter != " ":  # A strict reader refuses spaces after a closing quote.
-        content = re.sub(rb'" +(?=[\r\n]|\Z|%s)' % re.escape(delimiter.encode()), b'"', content)
+    if delimiter != " " and b'"' in content:
+        # Spaces go only around quotes, where a strict reader refuses them. A model may have learnt the rest.
+        edge = rb"[\r\n]|" + re.escape(delimiter.encode())
+        content = re.sub(rb'" +(?=\Z|%s)' % edge, b'"', content)
+        if b' "' in content:
+            content = re.sub(rb'(\A|%s) ++(?="(?:[^"]|"")*+"(?:\Z|%s))' % (edge, edge), rb"\1", content)
     text = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=delimiter == " ", strict=True)
     line = 1
     try:
         for cells in reader:
@@ -78,67 +76,6 @@ def decimal_mark(frame: pd.DataFrame, default: str | None) -> str | None:
     if comma != point:
         return "," if comma else "."
     return None if comma else default
-
-
-def sheet_rows(content: bytes, wanted: str | None) -> tuple[Iterator[Row], int]:
-    """The rows of the chosen sheet, or of the only one with anything in it, and how many there are."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
-    try:
-        if content.startswith(ZIP):
-            members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-            limits.enforce(sum(member.file_size for member in members), limits.TABLE_BYTES, "bytes")
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        if wanted is None:
-            shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-            used = (sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height)
-            chosen = list(islice(used, 2))
-            if len(chosen) > 1:
-                raise InputError(f"It has the sheets {listed(map(quoted, shown))}. Choose one with --sheet.")
-        else:
-            chosen = [book.get_sheet_by_name(_sheet_named(wanted, [sheet.name for sheet in sheets]))]
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            f"It is not a workbook that can be opened ({error}). Remove any password, or unpack the archive."
-        ) from error
-    if not chosen or not chosen[0].height:
-        return iter(()), 0
-    sheet = chosen[0]
-    enforce_size(sheet.height, sheet.width)
-    top, _ = sheet.start or (0, 0)
-    rows = ([_sheet_text(cell) for cell in cells] for cells in sheet.to_python())
-    return enumerate(rows, start=top + 1), sheet.height
-
-
-def _sheet_text(cell: object) -> str:
-    """A zero after a stored 1.234 tells it from the text `1.234`, which may be over a thousand."""
-    text = cell_text(cell)
-    return text + "0" if isinstance(cell, float) and _EITHER_WAY.fullmatch(text) else text
-
-
-def _sheet_named(wanted: str, names: list[str]) -> str:
-    by_number = {str(number): name for number, name in enumerate(names, start=1)}
-    name = (by_number | {folded(name): name for name in names}).get(folded(wanted))
-    if name is None:
-        raise unknown("sheet", wanted, names)
-    return name
-
-
-def parquet_frame(content: bytes) -> pd.DataFrame:
-    import pyarrow.parquet as pq
-
-    try:
-        file = pq.ParquetFile(pa.BufferReader(content))
-        enforce_size(file.metadata.num_rows, len(file.schema_arrow))
-        groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
-        limits.enforce(sum(group.total_byte_size for group in groups), limits.TABLE_BYTES, "bytes")
-        table = file.read()
-        # Without pandas' metadata a saved index is a column. Floats would merge long ids that have gaps.
-        frame: pd.DataFrame = table.to_pandas(ignore_metadata=True, integer_object_nulls=True)
-    except (pa.ArrowException, OSError) as error:
-        raise InputError(f"The Parquet file is damaged or cut short ({error}).") from error
-    return frame
 
 
 def json_frame(content: bytes) -> pd.DataFrame:

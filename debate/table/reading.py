@@ -10,11 +10,15 @@ from pydantic import Field, field_validator
 
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.files import InputAsOutput
+from debate.support.phrasing import counted
 from debate.support.schema import Strict
 from debate.table import formats
-from debate.table.cells import Origin
-from debate.table.content import OLD_EXCEL, PARQUET, SPARE_LINES, ZIP, as_utf8, count_lines, read_content
-from debate.table.rows import frame_from_rows
+from debate.table.cells import Origin, cell_text
+from debate.table.content import SPARE_LINES, as_utf8, count_lines, not_read, read_content
+from debate.table.rows import extra_headers, frame_from_rows
+from debate.table.signatures import UNREAD, format_of
+from debate.table.typed_formats import READERS, parquet_folder, typed_frame
+from debate.table.workbooks import sheet_rows
 
 _JSON = re.compile(rb'\s*+(\[\s*+)?\{\s*+"')
 
@@ -80,7 +84,11 @@ def read_frame(path: Path, options: ReadOptions) -> pd.DataFrame:
     """Read a table, whose format its content tells. The path `-` is standard input."""
     name = "standard input" if str(path) == "-" else path
     try:
-        frame, origin = _parsed(read_content(path), path.suffix.lower(), options)
+        if path.is_dir():
+            _refuse(options, "Parquet", "columns", "sheet", "header_row")
+            frame, origin = parquet_folder(path), Origin(options.decimal or ".")
+        else:
+            frame, origin = _parsed(read_content(path), path.suffix.lower(), options)
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from error
     except RecursionError as error:
@@ -97,19 +105,28 @@ def with_options(frame: pd.DataFrame, options: ReadOptions) -> pd.DataFrame:
     _refuse(options, "a DataFrame", "columns", "sheet", "encoding", "delimiter", "header_row")
     origin = Origin.of(frame)
     decimal, date_order = options.decimal or origin.decimal, options.date_order or origin.date_order
-    return replace(origin, decimal=decimal, date_order=date_order).attached(frame)
+    remarks = origin.remarks
+    if extra := extra_headers([list(map(cell_text, row)) for row in frame.head(100).to_numpy(dtype=object)]):
+        remarks += (
+            f"The frame starts with {counted(extra, 'row')} like a further header. If those are not people, "
+            f"pass frame.iloc[{extra}:].",
+        )
+    return replace(origin, decimal=decimal, date_order=date_order, remarks=remarks).attached(frame)
 
 
 def _parsed(content: bytes, suffix: str, options: ReadOptions) -> tuple[pd.DataFrame, Origin]:
     names, header_row = options.columns or None, options.header_row
-    if content.startswith(PARQUET):
-        _refuse(options, "Parquet", "columns", "sheet", "header_row")
-        return formats.parquet_frame(content), Origin(options.decimal or ".")
-    if content.startswith((ZIP, OLD_EXCEL)):
-        rows, count = formats.sheet_rows(content, options.sheet)
+    format = format_of(content) or ""
+    if format in READERS:
+        _refuse(options, format, "columns", "sheet", "header_row")
+        return typed_frame(format, content), Origin(options.decimal or ".")
+    if format and format not in ("zip", "old Excel"):
+        raise not_read(format if format in UNREAD else "an archive within another")
+    if format:
+        rows, count, remarks = sheet_rows(content, options.sheet)
         frame, skipped = frame_from_rows(rows, count, names=names, header_row=header_row)
         decimal = options.decimal or formats.decimal_mark(frame, ".")
-        return frame, Origin(decimal, as_text=True, remarks=tuple(skipped))
+        return frame, Origin(decimal, as_text=True, remarks=(*remarks, *skipped))
     content, remarks = as_utf8(content, options.encoding)
     if _JSON.match(content) or (content.strip() and suffix in (".json", ".jsonl", ".ndjson")):
         _refuse(options, "JSON", "columns", "sheet", "header_row")

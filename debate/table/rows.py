@@ -14,12 +14,16 @@ import pyarrow.compute as pc
 from debate.support import limits
 from debate.support.errors import InputError, quoted
 from debate.support.phrasing import counted
+from debate.table.answers import is_non_answer
 from debate.table.cells import folded, matching
+from debate.table.columns import BLANKS, MARKERS
 from debate.table.table import enforce_size, unnamed
 
 Row: TypeAlias = tuple[int, list[str]]  # Its line in the file, from 1, and its cells.
 
 _SAMPLE_ROWS = 100
+_MOST_HEADERS = 3
+_FEW_VALUES = 8
 _BATCH_CELLS = 200_000
 _TOTALS = {"total", "totals", "grand total", "sum"}
 _NUMERAL = re.compile(r"\s*-?\d[\d.,]*\s*")
@@ -48,6 +52,11 @@ def frame_from_rows(
     elif names is not None and not header_row and _keys(first[1]) != _keys(names):
         _require_no_header(first, body)
         body = sample[start:]
+    if (names is None or header_row) and (extra := extra_headers([cells for _, cells in body])):
+        remarks.append(
+            f"Skipped {counted(extra, 'more header line')}, starting with {quoted(_words(body[0]))}."
+        )
+        body = body[extra:]
     header = first[1] if names is None else list(names)
     width = _usual_width(body) if body else len(header)
     enforce_size(lines, width)
@@ -78,6 +87,29 @@ def _titles(sample: list[Row], *, named: bool) -> int:
         if not (comment or sparse or detail):
             return place
     return 0
+
+
+def extra_headers(rows: list[list[str]]) -> int:
+    """How many of the first rows hold questions or units: words that fit none of the regular columns."""
+    people = [cells for cells in rows[_MOST_HEADERS:] if len(cells) == len(rows[0])]
+    if len(people) < 2 * _FEW_VALUES:
+        return 0
+    columns = [set(_keys(cells)) - MARKERS - BLANKS for cells in zip(*people, strict=True)]
+    numeric = {
+        place for place, values in enumerate(columns) if values and all(map(_NUMERAL.fullmatch, values))
+    }
+    regular = numeric | {place for place, values in enumerate(columns) if 0 < len(values) <= _FEW_VALUES}
+    for count, cells in enumerate(rows[:_MOST_HEADERS]):
+        said = {place: folded(cell) for place, cell in enumerate(cells) if place in regular and cell.strip()}
+        alien = all(
+            text not in columns[place] | MARKERS | BLANKS
+            and not (_NUMERAL.fullmatch(text) or is_non_answer(text))
+            for place, text in said.items()
+        )
+        # Words above numbers are the surest sign. Without them it takes several columns.
+        if not (alien and (len(said) >= 3 or (numeric & set(said) and len(regular) > 1))):
+            return count
+    return _MOST_HEADERS
 
 
 def _require_header(first: Row, body: list[Row]) -> None:

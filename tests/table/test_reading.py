@@ -195,7 +195,7 @@ def test_whatever_is_skipped_or_guessed_is_remarked_on(read):
         ("a,b\nx,y\n".encode("utf-16-le"), {}, "encoding='utf-16-le'"),
         (gzip.compress(CSV.encode(), mtime=0)[:-9], {}, "damaged or cut short"),
         (b"PAR1 and no more", {}, "damaged or cut short"),
-        (b"PK\x03\x04 and no more", {}, "not a workbook"),
+        (b"PK\x03\x04 and no more", {}, "zip file is damaged"),
         ('{"a": 1}\n{"a": \n', {}, "Line 2 is not valid JSON"),
         ('{"a": 1}\n[2]\n', {}, "line 2 has"),
         ('{"a": {"0": 1, "1": 2}}', {}, "laid out by column"),
