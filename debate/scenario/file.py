@@ -168,7 +168,11 @@ def load_scenario(source: str | Path) -> Scenario:
     """From a bundled scenario's name, a scenario file, or the path of a table."""
     names = bundled.toml_files("scenarios")
     path = names.get(str(source), Path(os.path.expanduser(source)))
-    if not path.suffix and str(source) != "-" and (not path.exists() or (path.is_dir() and not any(path.rglob("*.parq*")))):
+    if (
+        not path.suffix
+        and str(source) != "-"
+        and (not path.exists() or (path.is_dir() and not any(path.rglob("*.parq*"))))
+    ):
         raise unknown("scenario or file", source, names)
     if path.suffix.lower() != ".toml":
         return Scenario(data=str(path))

@@ -1,13 +1,18 @@
 """Messages name an option by its flag. Anywhere but on the command line, it becomes the keyword."""
 
+import csv
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)"""
 _BARE_VALUE = r"(?:[A-Z]{2}|A,B|[a-z-]*\d|\w+=|utf-|(?:dmy|mdy|careful|paper)\b)\S*?(?=[.,;:)]?(?:\s|$))"
+_LISTS = ("ignore", "features", "category", "number")
+_AFTER_A_LIST = "|".join(f"(?<=--{flag} )" for flag in (*_LISTS, "id", "count", "sample-weight"))
+_COLUMNS = rf"(?:{_AFTER_A_LIST})[^\s'\"]+(?=\.(?:\s|$))"  # Bare names, known by ending their sentence.
+_VALUE = f"{_QUOTED}|{_COLUMNS}|{_BARE_VALUE}"
 # Users' quoted text and whole commands in backticks are matched only to be passed over.
-_OPTION = re.compile(rf"{_QUOTED}|`[^`]*`|(?<![^\s(])--([a-z][a-z-]*)(?: ({_QUOTED}|{_BARE_VALUE}))?")
+_OPTION = re.compile(rf"{_QUOTED}|`[^`]*`|(?<![^\s(])--([a-z][a-z-]*)(?: ({_VALUE}))?")
 
 _on_command_line = False
 
@@ -28,6 +33,8 @@ def for_caller(message: str) -> str:
     "Give header_row=3 or group='COLUMN=VALUE', or leave '--x' out with ignore=."
     >>> for_caller("Try --k 50,200 (or check --llm-url).")
     "Try k=[50, 200] (or check llm['url'])."
+    >>> for_caller("Give --count n. Or --ignore 'debt ratio,rate'.")
+    "Give count='n'. Or ignore=['debt ratio', 'rate']."
     """
     return message if _on_command_line else _OPTION.sub(_keyword, message)
 
@@ -38,6 +45,8 @@ def _keyword(found: re.Match[str]) -> str:
     name, value = found[1].replace("-", "_"), found[2] or ""
     if name.startswith("llm_"):
         return f"llm[{name.removeprefix('llm_')!r}] {value}".rstrip()
+    if name in _LISTS and "," in value and (names := next(csv.reader([value.strip("'")])))[1:]:
+        return f"{name}={names}"
     return f"{name}={_literal(value)}"
 
 
