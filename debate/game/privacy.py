@@ -6,6 +6,7 @@ from functools import lru_cache
 from debate.evidence.facts import ExpectedSums, Neighbourhood, Tally
 from debate.evidence.subject import Evidence
 from debate.game.state import State
+from debate.support.schema import Strict
 
 _NO_ONE = Tally(count=0, favourable=0)
 
@@ -21,6 +22,28 @@ def without(evidence: Evidence, hidden: frozenset[str]) -> Evidence:
     """The hidden neighbourhoods are emptied, so that no sum or search can find out what they held."""
     found = tuple(_emptied(each) if each.id in hidden else each for each in evidence.neighbourhoods)
     return replace(evidence, neighbourhoods=found) if hidden else evidence
+
+
+@lru_cache(maxsize=64)
+def guessed(evidence: Evidence, hidden: frozenset[str]) -> Evidence:
+    """Each hidden neighbourhood is taken to be like the largest one in sight, but for its size."""
+    seen = [each for each in evidence.docket if each.id not in hidden and each.size]
+    if not seen or not hidden:
+        return evidence
+    model = max(seen, key=lambda each: each.size)
+    found = tuple(_like(model, each) if each.id in hidden else each for each in evidence.neighbourhoods)
+    return replace(evidence, neighbourhoods=found)
+
+
+def _like(model: Neighbourhood, found: Neighbourhood) -> Neighbourhood:
+    scale = (found.k or model.size) / model.size
+
+    def scaled(counts: Strict) -> Strict:
+        return counts.model_copy(update={name: round(value * scale) for name, value in counts})
+
+    return found.model_copy(
+        update={name: scaled(getattr(model, name)) for name in ("group", "others", "expected")}
+    )
 
 
 def _emptied(found: Neighbourhood) -> Neighbourhood:

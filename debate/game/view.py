@@ -13,7 +13,7 @@ from debate.game.descriptions import PASSING, last_move_in_words
 from debate.game.legality import IllegalMove, legal_moves, targets
 from debate.game.moves import CONCLUSION, Move, Seat, Side, Step
 from debate.game.play import adds, after
-from debate.game.privacy import held_back_from, without
+from debate.game.privacy import guessed, held_back_from, without
 from debate.game.stances import Mind
 from debate.game.state import State, judged
 
@@ -96,6 +96,13 @@ class View:
         """The same player's view after anyone's next move. Raises IllegalMove with the reason."""
         return View(self._after(move), self._viewer, self.hidden)
 
+    def guessing(self) -> "View":
+        """The same position, with each hidden neighbourhood imagined to be like those in sight."""
+        unseen = frozenset(name for name in self.hidden if not self.is_presented(name))
+        return View(
+            replace(self._state, evidence=guessed(self._state.evidence, unseen)), self._viewer, self.hidden
+        )
+
     def if_turn_of(self, seat: Seat) -> "View":
         """The same position with another player to move."""
         return View(replace(self._state, turn=self.seats.index(seat)), self._viewer, self.hidden)
@@ -118,8 +125,8 @@ class View:
 
     @property
     def persuaded(self) -> bool:
-        """Whether the viewer once believed its own side's case, and no longer does."""
-        return self._mind.is_persuaded
+        """Whether it is the viewer's turn, and it once believed its side's case but no longer does."""
+        return self.seat == self._viewer and self._mind.is_persuaded
 
     def lasting(self, neighbourhood: str, side: Side) -> float:
         """What the viewer thinks would be left of a side's conclusion, once everything had been said."""

@@ -58,6 +58,7 @@ class Scenario(ReadOptions, Meanings):
     agents: tuple[Any, ...] = ("proponent", "opponent")
     moves: tuple[ScriptedMove, ...] = ()
     rounds: int = Field(default=50, ge=1, le=limits.ROUNDS)
+    private: bool = False
     seed: int = 0
     voice: str = DEFAULT_VOICE
     templates: dict[str, str] = Field(default_factory=dict)
