@@ -1,18 +1,27 @@
-"""The but-for chance: that a refused member of the group would have been favoured outside it."""
+"""The but-for chance: that a refused member of the group would have been favoured outside it.
+
+With m₀ their chance if treated as the others are, and m₁ their chance as a member, it is
+max(0, 1 − (1 − m₀) / (1 − m₁)).
+"""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from debate.evidence.estimates.logistic import chance_of
-from debate.table.columns import Floats
+from debate.evidence.estimates.fits import Fits
+from debate.evidence.estimates.logistic import Counts, chance_of, one_thread, regress
+from debate.table.columns import Floats, Ints, Mask
 
 if TYPE_CHECKING:
     from debate.evidence.group_data import GroupData
 
 _DIGITS = 4
 _Z = 1.96
+_SCEPTICISM = 2.5  # The squared standard score at which a gap is taken to be as likely real as not.
+_NOISE = 1.5
+_SHARPEST = 5
 
 
 @dataclass(frozen=True)
@@ -45,24 +54,59 @@ class ButFors:
 
 
 def but_for(group_data: "GroupData") -> ButFors:
-    fits, population, finding = group_data.fits, group_data.population, group_data.finding
-    others, members = fits.as_others, fits.as_members
-    margin = _Z * np.hypot(others.doubt, members.doubt)
-    chance, low, high = (
-        _but_for(others.log_odds + side * margin / 2, members.log_odds - side * margin / 2)
-        for side in (0, -1, 1)
-    )
-    low = low * group_data.pattern
+    population, finding, pattern = group_data.population, group_data.finding, group_data.pattern
+    members = group_data.fits.design.sample(population.in_group, len(population))
+    chance, low, high = np.zeros((3, len(population)))
+    if group_data.obstacle in ("same-decision", "no-others", "miscounted"):
+        high += 1
+    else:
+        unrecorded = group_data.settings.unrecorded / 100
+        chance[members], low[members], high[members] = _estimates(group_data.fits, members, unrecorded)
+        # Outside a pattern, what looks like harm is mostly luck, and all the more as the gap nears none.
+        score = max(0.0, -NormalDist().inv_cdf(np.clip(finding.p_value, 1e-9, 0.5)))
+        chance *= np.where(pattern, 1, chance_of(np.array(score**2 - _SCEPTICISM)))
+        low *= pattern
     flipped = group_data.flips.holds if group_data.flips else False
     chance, low, high = (
         np.round(np.maximum(each, flipped) * population.has_case, _DIGITS) for each in (chance, low, high)
     )
-    size = float(np.sort(chance).sum())
-    spread = (finding.gap.high - finding.gap.low) / 2 * population.in_group.sum()
-    bounds = np.clip([size - spread, size + spread], finding.flips or 0, population.has_case.sum())
-    return ButFors(chance, low, high, Harmed(*(round(float(each), 1) for each in (size, *bounds))))
+    size, fewest, most = (float(each[members].sum()) for each in (chance, low, high))
+    # People's errors mostly cancel, so the gap's range bounds their sum more closely than their own do.
+    gap = finding.gap
+    fewest = max(fewest, gap.shown * size * gap.low / (gap.size or 1))
+    most = min(most, max(size + (gap.high - gap.size) * len(members), gap.high * len(members)))
+    return ButFors(chance, low, high, Harmed(round(size, 1), round(fewest, 1), round(most, 1)))
 
 
-def _but_for(as_others: Floats, as_members: Floats) -> Floats:
-    """From the log-odds of the favourable decision."""
-    return np.maximum(0, 1 - chance_of(-as_others) / chance_of(-as_members))
+def _estimates(fits: Fits, members: Ints, unrecorded: float) -> tuple[Floats, Floats, Floats]:
+    """The chance and its range, from the members' log-odds as others and as members."""
+
+    def of(as_other: Floats, as_member: Floats) -> Floats:
+        refused_anyway = chance_of(-as_other) + unrecorded
+        return np.maximum(0, 1 - refused_anyway / np.maximum(chance_of(-as_member), 1e-100))
+
+    as_other, fitted = fits.as_others.log_odds[members], fits.as_members.log_odds[members]
+    doubt = fits.as_others.doubt[members]
+    uniform = as_other + _common_shift(as_other, fits.population.favourable[members])
+    undecided = sum(chance_of(each) * chance_of(-each) for each in (as_other, fitted)) + 1e-9
+    noise, variety = (np.average(each**2, weights=undecided) for each in (doubt, fitted - uniform))
+    # The penalty varies between people only as far as the error of the others' model cannot account for it.
+    as_member = uniform + (fitted - uniform) * max(0, 1 - _NOISE * noise / (variety + 1e-9))
+
+    margin = _Z / 2 * np.hypot(doubt, fits.as_members.doubt[members])
+    # What looks like luck in the decisions may be a sharp rule that the fits blur.
+    sharper = 1 / np.sqrt(max(1 - fits.as_others.blur, _SHARPEST**-2))
+    ends = [
+        of(scale * (as_other + side * margin), scale * (either - side * margin))
+        for scale in (1, sharper)
+        for side in (-1, 1)
+        for either in (as_member, fitted)
+    ]
+    return of(as_other, as_member), np.min(ends, axis=0), np.max(ends, axis=0)
+
+
+def _common_shift(log_odds: Floats, favourable: Mask) -> float:
+    """The one change of log-odds that best fits these decisions."""
+    ones, counts = np.ones((len(log_odds), 1)), Counts(np.ones(len(log_odds)), 1.0 * favourable)
+    with one_thread():
+        return float(regress(ones, counts, np.array([0.01]), np.zeros(1), offset=log_odds, within=0.01)[0])

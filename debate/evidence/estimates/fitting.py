@@ -32,6 +32,7 @@ class Fit:
     trend: Floats  # The log-odds of the regression alone.
     coefficients: Floats  # Those of the features' terms in it.
     trees: int
+    blur: float  # The squared doubt where the outcome is open. From about 1, it may follow a sharp rule.
 
     @cached_property
     def chances(self) -> Floats:
@@ -71,12 +72,14 @@ def fit(
     unseen = by_fold.mean(axis=0)
     out_of_fold = unseen.copy()
     out_of_fold[seen] = (held.people * by_fold[:, seen]).sum(axis=0) / held.people.sum(axis=0)
+    doubt, chance = by_fold.std(axis=0) * np.sqrt(folds - 1), chance_of(unseen)
     return Fit(
         log_odds=np.where(among, out_of_fold[design.profiles], unseen[design.profiles]),
-        doubt=(by_fold.std(axis=0) * np.sqrt(folds - 1))[design.profiles],
+        doubt=doubt[design.profiles],
         trend=trend.mean(axis=0)[design.profiles],
         coefficients=of_features.mean(axis=0),
         trees=len(trees),
+        blur=float(np.average(doubt**2, weights=chance * (1 - chance) + 1e-12)),
     )
 
 

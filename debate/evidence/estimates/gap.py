@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from math import sqrt
 from statistics import NormalDist
 
 import numpy as np
@@ -27,8 +28,10 @@ from debate.table.columns import Floats, Mask
 _ERROR_OVERALL = 0.025
 _ERROR_BY_DEPTH = (0.01, 0.005)
 _ERROR_NEARBY = 0.005
-# A local gap below this could be the models' own error, which more rows do not average away.
-_LOCAL_FLOOR = 0.03
+# The models' own error, which more rows do not average away: its standard error, and its most locally.
+_MODEL_ERROR, _LOCAL_FLOOR = 0.0015, 0.03
+_LEAST_VARIANCE = 0.25  # That of one person's decision.
+_CLUSTERED = 1.5
 _SIZES = (50, 200, 800)
 _MOST_CENTRES = 1_000
 _MOST_NEIGHBOURHOODS = 20
@@ -50,15 +53,19 @@ class Measured:
     """The gap among some people, before any correction for the number of groups."""
 
     size: float
-    error: float
+    error: float  # The standard error if there is no gap.
+    wide: float  # The standard error if there is.
     allowed: float  # The chance of a false finding that this test is allowed.
     holds: Mask
     region: str | None = None
 
     def gap(self, groups: int = 1, unrecorded: float = 0) -> Gap:
         """`unrecorded` is a share that is put down to something that the table lacks."""
-        margin = -NormalDist().inv_cdf(self.allowed / groups) * self.error
-        size, low, high = np.clip(self.size - unrecorded + margin * np.array([0, -1, 1]), -1, 1).tolist()
+        size, score = self.size - unrecorded, -NormalDist().inv_cdf(self.allowed / groups)
+        # A bound's error is the one that would hold were the gap there, as in Wilson's interval.
+        clear = max(0, size - score * self.error) / size if size > 0 else 0
+        bounds = size - score * (self.error + clear * (self.wide - self.error)), size + score * self.wide
+        size, low, high = np.clip([size, *bounds], -1, 1).tolist()
         return Gap(size, low, high, self.region, shown=low > (_LOCAL_FLOOR if self.region else 0))
 
     def p_value(self, unrecorded: float = 0) -> float:
@@ -81,16 +88,28 @@ class GapTest:
 
     @cached_property
     def overall(self) -> Measured:
-        return self._among(np.ones(self.terms.shape[1], dtype=bool), _ERROR_OVERALL, None)
+        shortfall, observed, if_shuffled, weight = self._sums(everyone := np.ones(self.terms.shape[1], bool))
+        observed -= shortfall**2 / len(everyone)
+        # This blend of the two allows for the skew of a rare decision, as a likelihood ratio would.
+        variances = np.array([(observed + 2 * if_shuffled) / 3, max(observed, if_shuffled)])
+        # A sharp rule's errors lie along one boundary, so they do not cancel as luck does.
+        variances *= np.clip(self.fits.as_others.blur, 1, _CLUSTERED)
+        errors = np.sqrt(variances + _LEAST_VARIANCE + (_MODEL_ERROR * weight) ** 2) / weight
+        return Measured(shortfall / weight, float(errors[0]), float(errors[1]), _ERROR_OVERALL, everyone)
 
     @cached_property
     def local(self) -> list[Measured]:
         """The regions and neighbourhoods whose gaps stand out from all that were searched."""
         return [each for each in (*self._regions(), *self._neighbourhoods()) if each.gap().shown]
 
-    def _among(self, holds: Mask, allowed: float, region: str | None) -> Measured:
-        shortfall, error, weight = _measures(self.terms[:, holds].sum(axis=1))
-        return Measured(float(shortfall / weight), float(error / weight), allowed, holds, region)
+    def _sums(self, holds: Mask) -> list[float]:
+        *sums, weight = (self.terms @ holds / CERTAIN).tolist()
+        return [*sums, max(weight, 1 / CERTAIN)]
+
+    def _among(self, holds: Mask, allowed: float, region: str) -> Measured:
+        shortfall, observed, if_shuffled, weight = self._sums(holds)
+        error = sqrt(max(observed, if_shuffled) + 1) / weight
+        return Measured(shortfall / weight, error, error, allowed, holds, region)
 
     def _regions(self) -> Iterator[Measured]:
         cuts = [cuts_of(column) for column in self.fits.order.features]
@@ -121,13 +140,7 @@ class GapTest:
             yield self._among(holds, allowed, in_words(features, holds))
 
 
-def _measures(sums: Floats) -> tuple[Floats, Floats, Floats]:
-    """The shortfall in people, its standard error, and the weight of the group."""
-    shortfall, observed, if_shuffled, weight = sums / CERTAIN
-    # The observed variance alone is near 0 in a few people who were all refused; so is any in very few.
-    return shortfall, np.sqrt(np.maximum(observed, if_shuffled) + 1), np.maximum(weight, 1 / CERTAIN)
-
-
 def _standard_score(sums: Floats) -> Floats:
-    shortfall, error, weight = _measures(sums)
-    return (shortfall - _LOCAL_FLOOR * weight) / error
+    """Of a local gap. Far out in the tail of a few people, only the larger variance is safe."""
+    shortfall, observed, if_shuffled, weight = sums / CERTAIN
+    return np.asarray((shortfall - _LOCAL_FLOOR * weight) / np.sqrt(np.maximum(observed, if_shuffled) + 1))
