@@ -29,7 +29,7 @@ def measure(name, rows, data):
         # A command's peak memory starts from its parent's, so this process never holds a table.
         with ProcessPoolExecutor(1, get_context("spawn")) as apart:
             judged, counts = apart.submit(write_and_count, name, rows, data, file).result()
-        whole, memory = audit(file)
+        whole, _, memory = audit(file)
     return {"name": name, "rows": rows, "judged": judged, "counts": counts, "whole": whole, "memory": memory}
 
 

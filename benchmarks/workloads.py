@@ -2,10 +2,12 @@
 
 import argparse
 import os
+import shlex
 import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -84,16 +86,25 @@ def seconds(work, repeats=1):
     return min(times)
 
 
-def audit(file):
-    """Run the whole command in a new process. Returns its seconds and its peak memory in MiB."""
-    flags = [part for name, value in QUESTION.items() for part in (f"--{name}", value)]
-    command = [sys.executable, "-m", "debate", "audit", str(file), *flags]
+class Timing(NamedTuple):
+    wall: float
+    cpu: float
+    peak_mib: float
+
+
+def timed(command):
+    """Run it in a new process."""
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit("debate audit failed.")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+        sys.exit(f"This failed: {shlex.join(command)}")
+    return Timing(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def audit(file):
+    flags = [part for name, value in QUESTION.items() for part in (f"--{name}", value)]
+    return timed([sys.executable, "-m", "debate", "audit", str(file), *flags])
 
 
 def show(head, rows):

@@ -6,12 +6,12 @@ import numpy as np
 
 from debate.evidence.content_order import by_content
 from debate.evidence.estimates.design import Design, binned
-from debate.evidence.estimates.fitting import MOST_PEOPLE, Fit, fit
+from debate.evidence.estimates.fitting import Fit, fit
 from debate.evidence.facts import CERTAIN
 from debate.evidence.population import Population
 from debate.table.columns import Floats, Ints
 
-_MOST_FOR_PROPENSITY = 20_000
+_MOST_FOR_EFFECTS = 20_000
 _EFFECT_BINS, _EFFECT_PASSES = 16, 3
 _TOP_WEIGHT = 8
 _TAILS = (0.01, 0.99)
@@ -42,7 +42,7 @@ class Fits:
     def propensity(self) -> Fit:
         """Being in the group. No decision enters it."""
         in_group = self.population.in_group
-        return fit(self.design, np.ones_like(in_group), in_group, most=_MOST_FOR_PROPENSITY)
+        return fit(self.design, np.ones_like(in_group), in_group)
 
     @cached_property
     def expected(self) -> Ints:
@@ -56,7 +56,7 @@ class Fits:
         The regression is additive already. What the trees add is shared out by backfitting.
         """
         design, model, population = self.design, self.as_others, self.population
-        people = design.sample(~population.in_group | population.in_group.all(), MOST_PEOPLE)
+        people = design.sample(~population.in_group | population.in_group.all(), _MOST_FOR_EFFECTS)
         effects, left = design.effects(model.coefficients), (model.log_odds - model.trend)[people]
         for _ in range(_EFFECT_PASSES if model.trees else 0):
             for column, effect in zip(design.features, effects, strict=True):
@@ -76,7 +76,7 @@ class Fits:
     @cached_property
     def weights(self) -> dict[str, int]:
         """How far each feature moves the log-odds, from its 1st to its 99th percentile, on a scale to 8."""
-        people = self.design.shuffled[:MOST_PEOPLE]
+        people = self.design.shuffled[:_MOST_FOR_EFFECTS]
         reach = {
             column.name: np.ptp(np.quantile(self.additive[1][column.name][column.codes[people]], _TAILS))
             for column in self.population.features

@@ -14,10 +14,11 @@ from debate.evidence.estimates.logistic import Counts, chance_of, one_thread, re
 from debate.evidence.estimates.trees import boost, corrections, with_score
 from debate.table.columns import Floats, Ints, Mask
 
-MOST_PEOPLE = 40_000
-_MOST_IN_A_REGRESSION = 12_000
+# A fit learns from a third of the table, but from no fewer and no more people than this.
+_LEARNT_FROM = (16_000, 60_000)
+_MOST_IN_A_REGRESSION = 8_000
 _FOLDS, _FOLDS_OF_MANY, _MANY = 5, 3, 3_000
-_RIDGES = (1e4, 100, 16, 3, 0.5, 0.05, 0.003)
+_STRONG_RIDGES, _RIDGES = (1e4, 100, 16), (3, 0.3, 0.02, 0.001)  # Many people need no strong one.
 _UNPENALISED = 0.01
 _CLOSE_ENOUGH = 1.0  # In log loss.
 _PROFILES_AT_ONCE = 2**16
@@ -39,11 +40,9 @@ class Fit:
         return chance_of(self.log_odds)
 
 
-def fit(
-    design: Design, among: Mask, outcome: Mask, *, base: Fit | None = None, most: int = MOST_PEOPLE
-) -> Fit:
-    """Learn the outcome from at most so many of these people. `base` is a fit to depart from."""
-    people = design.sample(among, most)
+def fit(design: Design, among: Mask, outcome: Mask, *, base: Fit | None = None) -> Fit:
+    """Learn the outcome from these people. `base` is a fit to depart from."""
+    people = design.sample(among, int(np.clip(len(among) // 3, *_LEARNT_FROM)))
     folds = _FOLDS if len(people) < _MANY else _FOLDS_OF_MANY
     offset, more = np.zeros(len(design.examples)), []
     if base:
@@ -105,7 +104,7 @@ def _best_regressions(terms: Floats, offset: Floats, training: Counts, held: Cou
         for used in [people > 0]
     ]
     latest = best
-    for strength in _RIDGES:
+    for strength in (*_STRONG_RIDGES * int(held.people.sum() < _MANY), *_RIDGES):
         ridge = np.full(terms.shape[1], float(strength))
         ridge[: 1 + more] = _UNPENALISED
         latest = np.array(
@@ -117,6 +116,6 @@ def _best_regressions(terms: Floats, offset: Floats, training: Counts, held: Cou
         loss = held.loss(latest @ terms.T + offset)
         if loss < least:
             best, least, gain = latest, loss, least - loss
-        if loss > least + _CLOSE_ENOUGH or (strength < _RIDGES[2] and (loss > least or gain < _CLOSE_ENOUGH)):
+        if loss > least + _CLOSE_ENOUGH or (strength in _RIDGES and (loss > least or gain < _CLOSE_ENOUGH)):
             break
     return best

@@ -14,13 +14,13 @@ from debate.evidence.estimates.logistic import Counts, chance_of
 from debate.table.columns import Floats, Ints
 
 _DEPTH = 4
-_RATE = 0.4
+_RATE = 0.5
 _RIDGE = 2.0
 _LONGEST_STEP = 4.0
 _MOST_ROUNDS = 80
-_PATIENCE = 4
-_WORTH_A_TREE = 1.0, 0.001  # In held-out log loss, and as a share of it.
-_SEARCHED_CELLS = 60_000
+_PATIENCE = 3
+_WORTH_A_TREE = 1.0, 0.002  # In held-out log loss, and as a share of it.
+_SEARCHED_CELLS = 40_000
 _FEWEST_SEARCHED = 2_000
 _SCORE_BINS, _BINS_A_LOGIT = 64, 4
 _GRAIN = 2.0**20  # Sums of whole grains are exact, so equally good questions tie on any machine.
@@ -96,33 +96,31 @@ class _Search:
     def __init__(self, bins: Bins, ordered: Sequence[bool]) -> None:
         self.folds, features, self.profiles = bins.shape
         sizes = bins.max(axis=(0, 2)).astype(np.intp) + 1
-        self.starts = np.cumsum(sizes) - sizes
+        self.starts, self.last_of_first = np.cumsum(sizes) - sizes, sizes[0] - 1
         self.feature = np.repeat(np.arange(features), sizes)
         self.high = np.arange(sizes.sum()) - self.starts[self.feature]
         self.low = np.where(np.array(ordered)[self.feature], 0, self.high)
-        self.cells = np.ascontiguousarray(bins.transpose(0, 2, 1)).reshape(-1, features)
+        self.cells = np.ascontiguousarray(bins.transpose(1, 0, 2)).reshape(features, -1)
         self.most = max(_FEWEST_SEARCHED, _SEARCHED_CELLS // features)
 
     def questions(self, slope: Floats, bend: Floats, turn: int) -> list[Question]:
         cells, weights = self._sample(np.sqrt(slope**2 + bend / 4), turn)
-        bins, width = self.cells[cells], len(self.feature)
-        places, folds = bins + self.starts, cells // self.profiles
-        summands = [
-            np.repeat(np.rint(each[cells] * weights * _GRAIN), bins.shape[1]) for each in (slope, bend)
-        ]
+        bins, width = self.cells.take(cells, axis=1), len(self.feature)
+        places, folds = bins + self.starts[:, None], cells // self.profiles
+        # As one complex number, the slope and the bend are summed in one pass.
+        summands = np.tile(np.rint((slope[cells] + 1j * bend[cells]) * (weights * _GRAIN)), len(bins))
         first, leaves, questions = self.starts[self.feature] + self.low, folds, []
         for level in range(_DEPTH):
-            slots = (places + (leaves * width)[:, None]).ravel()
-            sums = np.array([np.bincount(slots, each, (self.folds << level) * width) for each in summands])
-            sums = sums.reshape(2, self.folds, -1, width)
+            sums = np.zeros((self.folds, 1 << level, width), dtype=complex)
+            np.add.at(sums.ravel(), (places + leaves * width).ravel(), summands)
             running = sums.cumsum(axis=-1)
             inside = running - (running - sums).take(first, axis=-1)
-            outside = running[..., -1:] / bins.shape[1] - inside
-            gain = sum(slopes**2 / (bends + _RIDGE * _GRAIN) for slopes, bends in (inside, outside))
+            outside = running[..., [self.last_of_first]] - inside
+            gain = sum(side.real**2 / (side.imag + _RIDGE * _GRAIN) for side in (inside, outside))
             best = np.sum(gain, axis=1).argmax(axis=1)
             low, high = self.low[best].astype(np.uint8), self.high[best].astype(np.uint8)
             questions.append(Question(self.feature[best], low, high - low))
-            asked = bins[np.arange(len(bins)), self.feature[best][folds]]
+            asked = bins[self.feature[best][folds], np.arange(len(cells))]
             leaves = 2 * leaves + (asked - low[folds] <= (high - low)[folds])
         return questions
 
