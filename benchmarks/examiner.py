@@ -15,4 +15,6 @@ favoured = (frame.pop("approved") == "yes").astype(int)
 metrics = {"people": count, "rate": selection_rate}
 rates = MetricFrame(metrics=metrics, y_true=favoured, y_pred=favoured, sensitive_features=frame[protected])
 print(rates.by_group, rates.ratio())
-print(models.logit(f"favoured ~ {' + '.join(frame)}", frame.assign(favoured=favoured)).fit(disp=False).summary())
+print(
+    models.logit(f"favoured ~ {' + '.join(frame)}", frame.assign(favoured=favoured)).fit(disp=False).summary()
+)

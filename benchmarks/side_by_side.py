@@ -49,7 +49,13 @@ def main():
         ]
         for command in ([sys.executable, "-m", "debate"], [options.release]):
             timed([*command, *work[1][1]])  # Each compiles its counting loop once.
-        head = ["Work", "This release", "0.1.0 (ours ÷ its)", "Examiner's script (ours ÷ its)", "Our peak MiB"]
+        head = [
+            "Work",
+            "This release",
+            "0.1.0 (ours ÷ its)",
+            "Examiner's script (ours ÷ its)",
+            "Our peak MiB",
+        ]
         show(head, [row(*each, options) for each in work])
 
 

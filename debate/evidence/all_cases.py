@@ -39,7 +39,9 @@ def all_cases(
     """
     with nullcontext() if scheduler is None else cluster_at(scheduler) as cluster:
         if len(people) and all(map(_is_countable, group_data.settings.docket)):
-            return _case(group_data, people, _counted(group_data, people, progress, cluster))
+            return _case(
+                group_data, people, _counted(group_data, people, progress, cluster.count if cluster else None)
+            )
     return cases_one_by_one(group_data, people, progress)
 
 

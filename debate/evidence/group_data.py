@@ -9,7 +9,7 @@ from debate.evidence.estimates.but_for import ButFors, but_for
 from debate.evidence.estimates.finding import Finding, group_finding, in_a_pattern
 from debate.evidence.estimates.fits import Fits
 from debate.evidence.estimates.gap import GapTest
-from debate.evidence.estimates.regression import Regression, logit
+from debate.evidence.estimates.regression import Regression
 from debate.evidence.facts import Obstacle
 from debate.evidence.flips import Flipper, Flips, find_flips
 from debate.evidence.neighbourhoods.space import Space, build_space
@@ -93,9 +93,9 @@ class GroupData:
     def but_for(self) -> ButFors:
         return but_for(self)
 
-    @cached_property
+    @property
     def regression(self) -> Regression | None:
-        return logit(self.fits.design)
+        return self.fits.regression
 
     @property
     def effects(self) -> dict[str, Floats]:
@@ -159,6 +159,8 @@ class GroupData:
 
     @cached_property
     def suspicions(self) -> tuple[Suspicion, ...]:
+        if self._source is not self:
+            return self._source.suspicions
         return suspicions_about(self.table, self.settings, self.population)
 
     @property

@@ -84,6 +84,13 @@ def test_an_audit_on_a_cluster_gives_identical_output(client, address, small_chu
         assert sum(tasks_done(client).values()) > before
 
 
+def test_the_groups_are_fitted_on_the_cluster(client, address):
+    study = Study(lending(400, penalty=0.45), **LENDING | {"group": "sex"})
+    with distributed.get_task_stream(client) as stream:
+        assert study.audit(scheduler=address).to_json() == study.audit().to_json()
+    assert sum(task["key"].startswith("fit-") for task in stream.data) == 2 * 3
+
+
 def test_a_worker_with_another_release_is_refused(group_data, address, monkeypatch):
     monkeypatch.setattr(cluster_module, "_release", lambda: "0.0.0")
     with pytest.raises(InputError, match=r"a worker has bias-debate .* with bias-debate 0\.0\.0"):

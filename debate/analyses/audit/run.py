@@ -1,9 +1,11 @@
 """Auditing a table."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from importlib.metadata import version
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -18,6 +20,7 @@ from debate.analyses.audit.results import FORMAT_VERSION, Comparison, Results, o
 from debate.analyses.audit.review import files_to_review
 from debate.analyses.audit.source import Options, Source
 from debate.evidence.group_data import GroupData
+from debate.evidence.neighbourhoods.cluster import Cluster, cluster_at
 from debate.evidence.population import all_hold
 from debate.evidence.settings import Settings
 from debate.support.errors import InputError
@@ -25,6 +28,8 @@ from debate.support.phrasing import counted, people
 from debate.support.progress import Progress, silent
 from debate.table.cells import folded
 from debate.table.table import Table
+
+_AHEAD_ON_A_CLUSTER = 16
 
 
 def audit_table(
@@ -44,15 +49,21 @@ def audit_table(
             group_data, source.opener, groups=count, scheduler=options.scheduler, progress=progress
         )
 
-    audits, rivals, words, reviews = [], [], {}, {}
-    for done, group in enumerate(plan.audited):
-        progress("Auditing groups", done, count)
-        group_data = GroupData(table, settings.changed(group=group), source.flipper)
-        audits.append(audit := audited(group_data))
-        rivals += [audited(GroupData(table, other.changed(group=group)))] if other else []
-        words[audit.result.group] = source.words(group_data)
-        if audit.result.finding == "biased":
-            reviews[audit.result.group] = files_to_review(group_data, audit.people, source, options.cases)
+    audits: list[GroupAudit] = []
+    rivals: list[GroupAudit] = []
+    words, reviews = {}, {}
+    with nullcontext() if options.scheduler is None else cluster_at(options.scheduler) as cluster:
+        asked = (GroupData(table, settings.changed(group=group), source.flipper) for group in plan.audited)
+        rivalled = _fitted_ahead(
+            (GroupData(table, other.changed(group=each)) for each in plan.audited if other), cluster
+        )
+        for group_data in _fitted_ahead(asked, cluster):
+            progress("Auditing groups", len(audits), count)
+            audits.append(audit := audited(group_data))
+            rivals += map(audited, islice(rivalled, 1))
+            words[audit.result.group] = source.words(group_data)
+            if audit.result.finding == "biased":
+                reviews[audit.result.group] = files_to_review(group_data, audit.people, source, options.cases)
     progress("Auditing groups", count, count)
 
     notes, against = [*_merged(audits), *source.notes], None
@@ -69,6 +80,18 @@ def audit_table(
         source.presented(plan, words),
         reviews,
     )
+
+
+def _fitted_ahead(groups: Iterable[GroupData], cluster: Cluster | None) -> Iterator[GroupData]:
+    """Later groups are fitted while an earlier one is judged. Each holds its rows, so only a few wait."""
+    waiting: deque[GroupData] = deque()
+    for group_data in groups:
+        group_data.fits.start(with_regression=True, submit=cluster.submit if cluster else None)
+        waiting.append(group_data)
+        if len(waiting) > (_AHEAD_ON_A_CLUSTER if cluster else 1):
+            yield waiting.popleft()
+    while waiting:
+        yield waiting.popleft()
 
 
 def _results(

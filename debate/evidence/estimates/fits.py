@@ -1,16 +1,21 @@
 """The models of one group's table. They depend on who is compared and on the features, and on no rule."""
 
-from functools import cached_property
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
 from debate.evidence.content_order import by_content
 from debate.evidence.estimates.design import Design, binned
 from debate.evidence.estimates.fitting import Fit, fit
+from debate.evidence.estimates.regression import Regression, logit
 from debate.evidence.facts import CERTAIN
 from debate.evidence.population import Population
 from debate.table.columns import Floats, Ints
 
+_WORTH_THREADS = 20_000
 _MOST_FOR_EFFECTS = 20_000
 _EFFECT_BINS, _EFFECT_PASSES = 16, 3
 _TOP_WEIGHT = 8
@@ -18,19 +23,39 @@ _TAILS = (0.01, 0.99)
 _LEAST_REACH = 0.5  # In log-odds. If no feature moves them this far, none counts for more than another.
 
 
+# Starts a job somewhere, and gives back what waits for its result.
+Submit: TypeAlias = Callable[[Callable[[], Any]], Callable[[], Any]]
+
+
 class Fits:
     def __init__(self, population: Population) -> None:
         self.population = population
         self.order = by_content(population)
+        self._started: dict[str, Callable[[], Any]] = {}
 
     @cached_property
     def design(self) -> Design:
         return Design(self.order)
 
+    def start(self, *, with_regression: bool = False, submit: Submit | None = None) -> None:
+        """Set going the fits that need no other: on a cluster, on threads or, if small, when asked for."""
+        design, in_group = self.design, self.population.in_group
+        jobs: dict[str, Callable[[], Any]] = {
+            "as_others": partial(fit, design, ~in_group, self.population.favourable),
+            "propensity": partial(fit, design, np.ones_like(in_group), in_group),
+            **({"regression": partial(logit, design)} if with_regression else {}),
+        }
+        submit = submit or (_on_a_thread if len(in_group) >= _WORTH_THREADS else lambda job: job)
+        self._started |= {name: submit(job) for name, job in jobs.items() if name not in self._started}
+
+    def _result(self, name: str) -> Any:
+        self.start(with_regression=name == "regression")
+        return self._started[name]()
+
     @cached_property
     def as_others(self) -> Fit:
         """The favourable decision, learnt from the others only, or proxies would absorb the bias."""
-        return fit(self.design, ~self.population.in_group, self.population.favourable)
+        return cast(Fit, self._result("as_others"))
 
     @cached_property
     def as_members(self) -> Fit:
@@ -41,8 +66,11 @@ class Fits:
     @cached_property
     def propensity(self) -> Fit:
         """Being in the group. No decision enters it."""
-        in_group = self.population.in_group
-        return fit(self.design, np.ones_like(in_group), in_group)
+        return cast(Fit, self._result("propensity"))
+
+    @cached_property
+    def regression(self) -> Regression | None:
+        return cast(Regression | None, self._result("regression"))
 
     @cached_property
     def expected(self) -> Ints:
@@ -84,3 +112,10 @@ class Fits:
         if (farthest := max(reach.values(), default=0)) < _LEAST_REACH:
             return dict.fromkeys(reach, 1)
         return {name: round(_TOP_WEIGHT * float(each / farthest)) for name, each in reach.items()}
+
+
+def _on_a_thread(job: Callable[[], Any]) -> Callable[[], Any]:
+    thread = ThreadPoolExecutor(1)
+    future = thread.submit(job)
+    thread.shutdown(wait=False)
+    return future.result

@@ -50,7 +50,7 @@ def fit(design: Design, among: Mask, outcome: Mask, *, base: Fit | None = None) 
         more = [np.zeros_like(offset)]
         more[0][design.profiles[among]] = base.trend[among]
 
-    with one_thread():
+    with one_thread:
         seen, training, held = _split(design, people[:_MOST_IN_A_REGRESSION], outcome, folds)
         coefficients = _best_regressions(design.matrix(seen, *more), offset[seen], training, held, len(more))
         own, of_features = np.split(coefficients, [1 + len(more)], axis=1)

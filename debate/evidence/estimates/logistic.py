@@ -1,8 +1,7 @@
 """Logistic regression by Newton's method, on counts of people."""
 
-from contextlib import AbstractContextManager
-from functools import cache
 from math import erfc, sqrt
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -34,12 +33,30 @@ def upper_tail(score: float) -> float:
     return erfc(score / sqrt(2)) / 2
 
 
-def one_thread() -> AbstractContextManager[object]:
-    """The rounding of a parallel sum depends on the number of threads."""
-    return _pools().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]
+class _OneThread:
+    """The rounding of a parallel sum depends on the number of threads.
+
+    The limit is the whole process's, so it is lifted only when the last fit that needs it is over.
+    """
+
+    def __init__(self) -> None:
+        self._pools = ThreadpoolController().select(user_api="blas")
+        self._lock, self._users = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = self._pools.limit(limits=1)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
 
 
-_pools = cache(ThreadpoolController)
+one_thread = _OneThread()
 
 
 def curvature(terms: Floats, weights: Floats, ridge: Floats) -> Floats:

@@ -40,7 +40,7 @@ def logit(design: Design) -> Regression | None:
     sample = design.shuffled[: _MOST_CELLS // width]
     coefficients = np.zeros(2 + sum(each.shape[1] for each in controls))
     ridge = np.full_like(coefficients, _RIDGE)
-    with one_thread():
+    with one_thread:
         # A few of a large table bring the estimate near, so that few steps are taken on them all.
         for people in [sample[:_FIRST_PEOPLE]] * (len(sample) > 2 * _FIRST_PEOPLE) + [sample]:
             cells = 2 * design.profiles[people] + population.in_group[people]

@@ -1,19 +1,20 @@
 # mypy: allow-untyped-calls
-"""Counting on a Dask cluster."""
+"""Fitting and counting on a Dask cluster."""
 
 import asyncio
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 from debate.evidence.neighbourhoods.blocks import Blocks
-from debate.evidence.neighbourhoods.counting import Chunk, Counts, Workers
+from debate.evidence.neighbourhoods.counting import Chunk, Counts
 from debate.support.errors import InputError, quoted
-from debate.table.columns import Ints
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -21,11 +22,11 @@ if TYPE_CHECKING:
 _CONNECT_SECONDS = 5
 _WORKERLESS_SECONDS = 30  # Long enough for a worker to restart.
 _POLL_SECONDS = 1
-_OR_LOCALLY = "or leave out --scheduler to count on this machine."
+_OR_LOCALLY = "or leave out --scheduler to work on this machine."
 
 
 @contextmanager
-def cluster_at(address: str) -> Iterator[Workers]:
+def cluster_at(address: str) -> Iterator["Cluster"]:
     try:
         from distributed import Client
     except ImportError:
@@ -45,7 +46,7 @@ def cluster_at(address: str) -> Iterator[Workers]:
             f"prints, as in tcp://HOST:8786, {_OR_LOCALLY}"
         ) from error
     try:
-        yield partial(_count_on, client)
+        yield Cluster(client)
     finally:
         client.close()
 
@@ -60,17 +61,34 @@ async def _greet(address: str) -> None:
         raise ConnectionError(f"It is a {identity['type']}.")
 
 
-def _count_on(client: "Client", blocks: Blocks, chunks: Sequence[Chunk]) -> Counts:
+@dataclass(frozen=True)
+class Cluster:
+    client: "Client"
+
+    def submit(self, job: Callable[[], Any]) -> Callable[[], Any]:
+        """Start a job, and give back what waits for its result."""
+        with _reporting_failure():
+            future = self.client.submit(partial(_run_there, _release(), job), key=f"fit-{uuid4().hex}")
+        return partial(_result, self.client, future)
+
+    def count(self, blocks: Blocks, chunks: Sequence[Chunk]) -> Counts:
+        with _reporting_failure():
+            # As a task the table stays with the scheduler too. Scattered, it could die with its workers.
+            shared = self.client.submit(partial(Blocks, *blocks), pure=False)
+            task = partial(_run_there, _release(), _count_chunk)
+            futures = self.client.map(task, chunks, blocks=shared, pure=False)
+        for future in futures:
+            yield _result(self.client, future)
+
+
+@contextmanager
+def _reporting_failure() -> Iterator[None]:
     from dask import config
     from distributed import KilledWorker
 
     try:
-        # As a task the table stays with the scheduler too. Scattered, it could die with its workers.
         with config.set({"distributed.admin.large-graph-warning-threshold": "1TB"}):
-            shared = client.submit(partial(Blocks, *blocks), pure=False)
-        futures = client.map(_count_there, chunks, blocks=shared, release=_release(), pure=False)
-        for future in futures:
-            yield _result(client, future)
+            yield
     except (OSError, CancelledError, KilledWorker, ImportError, RuntimeError) as error:
         raise InputError(
             f"The Dask cluster could not finish ({quoted(str(error) or type(error).__name__)}). Check that "
@@ -78,15 +96,16 @@ def _count_on(client: "Client", blocks: Blocks, chunks: Sequence[Chunk]) -> Coun
         ) from error
 
 
-def _result(client: "Client", future: "Future[tuple[Ints, Ints]]") -> tuple[Ints, Ints]:
+def _result(client: "Client", future: "Future[Any]") -> Any:
     """Dask itself would wait for ever on a cluster without workers."""
     staffed_at = time.monotonic()
-    while time.monotonic() - staffed_at < _WORKERLESS_SECONDS:
-        try:
-            return future.result(timeout=_POLL_SECONDS)
-        except TimeoutError:
-            if client.nthreads():
-                staffed_at = time.monotonic()
+    with _reporting_failure():
+        while time.monotonic() - staffed_at < _WORKERLESS_SECONDS:
+            try:
+                return future.result(timeout=_POLL_SECONDS)
+            except TimeoutError:
+                if client.nthreads():
+                    staffed_at = time.monotonic()
     raise InputError(
         f"The Dask cluster has had no workers for {_WORKERLESS_SECONDS} seconds. "
         f"Start some with `dask worker ADDRESS`, {_OR_LOCALLY}"
@@ -98,10 +117,14 @@ def _release() -> str:
     return version("bias-debate")
 
 
-def _count_there(chunk: Chunk, blocks: Blocks, release: str) -> tuple[Ints, Ints]:
-    from debate.evidence.neighbourhoods.kernel import count_chunk
-
-    # Another release might read the blocks differently, and give wrong counts without failing.
+def _run_there(release: str, job: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+    # Another release might fit or count differently, and give wrong figures without failing.
     if release != _release():
         raise ImportError(f"a worker has bias-debate {_release()}")
+    return job(*arguments, **keywords)
+
+
+def _count_chunk(chunk: Chunk, blocks: Blocks) -> Any:
+    from debate.evidence.neighbourhoods.kernel import count_chunk
+
     return count_chunk(blocks, *chunk)
