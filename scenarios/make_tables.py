@@ -112,6 +112,22 @@ def loan(dice: Generator) -> pd.DataFrame:
     return numbered(people, "applicant", "L")
 
 
+def redlining(dice: Generator) -> pd.DataFrame:
+    """The lender never reads race, but marks down the district where most Black applicants live."""
+    people = applicants(dice, 1500).drop(columns="sex")
+    people.insert(1, "race", dice.choice(["Black", "White"], len(people), p=[0.35, 0.65]))
+    eastside = dice.random(len(people)) < np.where(people["race"] == "Black", 0.75, 0.15)
+    people["district"] = np.where(eastside, "Eastside", dice.choice(["Hillcrest", "Lakeview"], len(people)))
+    return decided(people, dice, 2.5 * (people["district"] == "Eastside") - 1)
+
+
+def hidden_factor(dice: Generator) -> pd.DataFrame:
+    """The lender never reads sex, but asks for savings, which fewer women have and the table lacks."""
+    people = applicants(dice, 1500)
+    savings = dice.random(len(people)) < np.where(people["sex"] == "female", 0.3, 0.7)
+    return decided(people, dice, pd.Series(1 - 2.0 * savings))
+
+
 SYNTHETIC: list[Callable[[Generator], pd.DataFrame]] = [
     planted_bias,
     explained_gap,
@@ -119,6 +135,8 @@ SYNTHETIC: list[Callable[[Generator], pd.DataFrame]] = [
     too_little_evidence,
     fair_lender,
     loan,
+    redlining,
+    hidden_factor,
 ]
 
 if __name__ == "__main__":

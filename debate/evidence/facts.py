@@ -11,6 +11,7 @@ from debate.table.columns import Mask
 
 CERTAIN = 1_000_000  # Chances are whole millionths.
 AUDIBLE = 0.005  # A smaller difference of rates rounds to no points at all.
+_LEAST_PART, _LEAST_SHARE = 0.015, 0.1  # A factor is named from this many points, and this share of the gap.
 
 Verdict: TypeAlias = Literal["biased", "not-shown", "inconclusive"]
 # What stops a case from being judged on its neighbourhoods.
@@ -62,6 +63,17 @@ class Difference(Strict):
     others: float
 
 
+class Part(Strict):
+    """How much of a gap one feature explains. It is negative where the group does better on it."""
+
+    feature: str
+    explains: float
+
+
+def worth_citing(explains: float, gap: float) -> bool:
+    return explains >= max(_LEAST_PART, _LEAST_SHARE * abs(gap))
+
+
 class Neighbourhood(Strict):
     id: str
     k: int | None
@@ -73,7 +85,8 @@ class Neighbourhood(Strict):
     objective: bool = True
     skipped: str | None = None  # Someone left out who should not have been.
     spans: tuple[Span, ...] = ()
-    difference: Difference | None = None
+    factors: tuple[Part, ...] = ()  # They add up to the gap in expected rates, and the largest is first.
+    difference: Difference | None = None  # On the first of those that are cited.
 
     @property
     def size(self) -> int:
@@ -87,6 +100,12 @@ class Neighbourhood(Strict):
     def gap(self) -> float:
         """How much more often the others got the favourable decision; 0 with no one to compare."""
         return self.others.rate - self.group.rate if self.comparable else 0.0
+
+    @property
+    def cited(self) -> tuple[Part, ...]:
+        """The factors that carry a real share, whichever way the features as a whole tell."""
+        sign = 1 if sum(part.explains for part in self.factors) >= 0 else -1
+        return tuple(part for part in self.factors[::sign] if worth_citing(sign * part.explains, self.gap))
 
 
 class Profile(Strict):

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from debate.evidence.description import main_difference, spans
+from debate.evidence.description import spans
+from debate.evidence.explanations.factors import difference_on, parts_among
 from debate.evidence.facts import ExpectedSums, GroupFinding, Neighbourhood, Obstacle, Profile, Tally, Totals
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbourhoods.objectivity import skipped_people
@@ -116,7 +117,7 @@ class Neighbours:
             "where": resolved_conditions(selection.where, table),
             "reference": resolved_conditions(selection.reference, table),
         }
-        return Neighbourhood(
+        found = Neighbourhood(
             id=id,
             k=selection.k,
             selection=selection.model_copy(update=spelled),
@@ -127,8 +128,10 @@ class Neighbours:
             objective=skipped is None,
             skipped=skipped,
             spans=spans(group_data.weightiest, members),
-            difference=main_difference(group_data.population, group_data.space, group_data.expected, members),
+            factors=parts_among(group_data, members),
         )
+        differences = (difference_on(group_data, part.feature, members) for part in found.cited)
+        return found.model_copy(update={"difference": next(differences, None)})
 
     def under(self, selection: Selection) -> "Neighbours":
         """A neighbourhood that ignores a feature, or compares with other people, has its own distances."""
@@ -189,7 +192,7 @@ class Neighbours:
         settings = group_data.settings
         no_standing = self._lack_of_standing()
         obstacle = no_standing or group_data.obstacle
-        names = [*settings.protected, *(column.name for column in self._population.features)]
+        names = [*settings.protected, *(column.name for column in self._population.features), *settings.proxy]
         measures = {} if no_standing else measures_of(group_data, np.array([self.person]))
         return Profile(
             id=group_data.ids.of_row(self.row),

@@ -119,7 +119,7 @@ def test_panellists_own_one_neighbourhood_each_and_challenge_only_the_others():
     assert owners == {"k50": "near", "k200": "middle", "k800": "far"}
     challenges = [move for move in record.moves if move.kind in ("counter", "question")]
     assert challenges
-    assert all(owners[move.neighbourhood] != move.agent for move in challenges)
+    assert all(owners[move.neighbourhood] != move.agent for move in challenges if move.neighbourhood)
 
 
 def test_a_round_limit_changes_the_talk_and_not_the_verdict():

@@ -84,7 +84,7 @@ def test_a_gap_splits_into_parts_and_what_is_left_is_the_conclusion(name):
 def test_contributions_match_removal_from_the_graph(name):
     record = record_of(name)
     contributions = Transcript(record).contributions
-    assert contributions.keys() == record.on_table - {"bias"}
+    assert contributions.keys() == record.evidence.case.docket - {"bias"}
     assert any(contributions.values())
     for id, effect in contributions.items():
         without = record.evidence.case.graph(record.on_table - {id}).strengths(record.semantics)["bias"]

@@ -54,7 +54,11 @@ def first_figure_raised(text):
         ("neighbourhoods", [], "docket"),
         ("arguments/3/base", 0.99, "base is 0.99"),
         ("arguments/1/strength", 0.99, "disadv_k100.*strength is 0.99"),
-        ("arguments", lambda found: found[:-1], "anyway.*not in the graph"),
+        (
+            "arguments",
+            lambda found: [each for each in found if each["id"] != "anyway"],
+            "anyway.*not in the graph",
+        ),
         ("attacks", lambda edges: edges[1:], "attack .* is missing"),
         ("supports", lambda edges: [*edges, ["anyway", "bias"]], "support .*anyway"),
         ("moves/1/strength", 0.123, "Move 2: strength is 0.123"),

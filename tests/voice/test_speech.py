@@ -32,6 +32,8 @@ def evidence_for(record, move):
     if move.kind in ("present", "explore"):
         spans = {float(end) for span in n.spans for end in (span.low, span.high)}
         return counts[own] | spans | ({rival.count} if rival.favourable == 0 else set())
+    if move.kind == "call":
+        return set()
     if move.kind == "counter":
         return counts[own]
     if move.kind == "answer":
@@ -82,7 +84,8 @@ def test_a_debate_is_short_varied_and_raises_nothing_worthless(name):
     record = loaded.debate(loaded.scenario)
     assert len(as_text(record).splitlines()) <= 70
     base = {argument.id: argument.base for argument in record.arguments}
-    assert all(base[move.adds[0]] >= 0.005 for move in record.moves if move.kind == "question")
+    local = [move for move in record.moves if move.kind == "question" and move.neighbourhood]
+    assert all(base[move.adds[0]] >= 0.005 for move in local)
     texts = [move.text for move in record.moves]
     assert len(set(texts)) == len(texts)
 

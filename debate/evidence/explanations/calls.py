@@ -11,7 +11,8 @@ from debate.evidence.neighbours import Neighbours
 from debate.evidence.verdict import Ruling
 from debate.support.schema import Strict
 
-_MOST_CRUXES = 3
+_MOST_TRIED = 3
+_MOST_ON_PROXIES = 2
 
 
 class Rerun(Strict):
@@ -54,37 +55,49 @@ def without(neighbours: Neighbours, *features: str) -> Rerun:
 
 def cruxes(neighbours: Neighbours) -> tuple[Crux, ...]:
     """The calls that would bring a verdict of bias about, or undo it. Each is checked by making it."""
-    evidence, group_data = neighbours.evidence, neighbours.group_data
-    if evidence.subject.obstacle:
-        return ()
-    settings = group_data.settings
-    if evidence.evaluation.biased[0]:
-        calls = [Call(call="legitimate", features=(name,)) for name in settings.proxy[:_MOST_CRUXES]]
-        return _turning(neighbours, [*calls, _least_unrecorded(neighbours)])
-    suspects = tuple(factor.feature for factor in split_gap(group_data).real[:_MOST_CRUXES])
-    calls = [Call(call="unrecorded")] if settings.unrecorded else []
-    calls += [Call(call="proxy", features=(name,)) for name in suspects]
-    together = [Call(call="proxy", features=suspects)] if len(suspects) > 1 else []
-    return _turning(neighbours, calls) or _turning(neighbours, together)
+    return (*proxy_cruxes(neighbours), *unrecorded_cruxes(neighbours))
+
+
+def proxy_cruxes(neighbours: Neighbours) -> tuple[Crux, ...]:
+    """Each factor alone or, if none would do, several together."""
+    group_data = neighbours.group_data
+    call: Literal["proxy", "legitimate"]
+    if neighbours.bare_evidence.evaluation.biased[0]:
+        call, names = "legitimate", group_data.settings.proxy
+    else:
+        call, names = "proxy", tuple(factor.feature for factor in split_gap(group_data).real[:_MOST_TRIED])
+    alone = _turning(neighbours, [Call(call=call, features=(name,)) for name in names[:_MOST_TRIED]])
+    if alone or len(names) < 2:
+        return alone[:_MOST_ON_PROXIES]
+    return _turning(neighbours, [Call(call=call, features=names)])
+
+
+def unrecorded_cruxes(neighbours: Neighbours) -> tuple[Crux, ...]:
+    if neighbours.bare_evidence.evaluation.biased[0]:
+        return _turning(neighbours, [_least_unrecorded(neighbours)])
+    assumed = neighbours.group_data.settings.unrecorded
+    return _turning(neighbours, [Call(call="unrecorded")]) if assumed else ()
 
 
 def _turning(neighbours: Neighbours, calls: Sequence[Call]) -> tuple[Crux, ...]:
-    biased = neighbours.evidence.evaluation.biased[0]
+    if neighbours.bare_evidence.subject.obstacle:
+        return ()
+    biased = neighbours.bare_evidence.evaluation.biased[0]
     rulings = [(call, _ruling(neighbours, call)) for call in calls]
     return tuple(
         Crux(**dict(call), verdict=ruling.verdict)
         for call, ruling in rulings
         if (ruling.verdict == "biased") != biased
-    )[:_MOST_CRUXES]
+    )
 
 
 def _ruling(neighbours: Neighbours, call: Call) -> Ruling:
-    return Neighbours(call.made(neighbours.group_data), neighbours.row).evidence.evaluation.ruling()
+    return Neighbours(call.made(neighbours.group_data), neighbours.row).bare_evidence.evaluation.ruling()
 
 
 def _least_unrecorded(neighbours: Neighbours) -> Call:
     """The fewest whole points that undo the verdict. No more than the widest gap can be needed."""
-    widest = max(found.gap for found in neighbours.evidence.docket)
+    widest = max(found.gap for found in neighbours.bare_evidence.docket)
     calls = [Call(call="unrecorded", points=points) for points in range(1, min(int(100 * widest) + 2, 101))]
     place = bisect_left(calls, True, key=lambda call: _ruling(neighbours, call).verdict != "biased")
     return calls[min(place, len(calls) - 1)]

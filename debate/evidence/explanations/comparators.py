@@ -11,6 +11,7 @@ from debate.support.schema import Strict
 from debate.table.columns import Floats, Ints, Mask
 
 Standard: TypeAlias = Literal["every-factor", "overall"]
+_WEIGHTY = 2  # Out of 8.
 _MOST_PAIRED = 500  # From each side.
 
 
@@ -19,7 +20,7 @@ class Comparator(Strict):
     standard: Standard  # No better on every factor that counts, or only less qualified overall.
     decision: str
     values: dict[str, str | None]  # On the factors that count, the strongest first.
-    worse: tuple[str, ...]  # Those on which this person is worse than the subject,
+    worse: tuple[str, ...]  # The weightier ones on which this person is worse than the subject,
     better: tuple[str, ...]  # and better.
 
 
@@ -45,6 +46,7 @@ def comparators(neighbours: Neighbours, most: int = 3) -> tuple[Comparator, ...]
     people = neighbours.nearest(found, most)
     columns = list(criteria(group_data))
     graded = _graded(group_data, "every-factor", np.append(people, subject))
+    weighty = np.array([group_data.fits.weights[column.name] >= _WEIGHTY for column in columns], dtype=bool)
     decision = group_data.table[group_data.settings.favourable.column]
     return tuple(
         Comparator(
@@ -52,8 +54,8 @@ def comparators(neighbours: Neighbours, most: int = 3) -> tuple[Comparator, ...]
             standard=standard,
             decision=str(decision.label(population.rows[person])),
             values={column.name: column.label(person) for column in columns},
-            worse=tuple(columns[place].name for place in np.flatnonzero(lead < 0)),
-            better=tuple(columns[place].name for place in np.flatnonzero(lead > 0)),
+            worse=tuple(columns[place].name for place in np.flatnonzero(weighty & (lead < 0))),
+            better=tuple(columns[place].name for place in np.flatnonzero(weighty & (lead > 0))),
         )
         for id, person, lead in zip(neighbours.ids(people), people, (graded - graded[:, -1:]).T, strict=False)
     )

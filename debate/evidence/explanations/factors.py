@@ -1,18 +1,19 @@
 """A gap between the two sides, split into what each feature explains."""
 
+from math import fsum
+
 import numpy as np
 
-from debate.evidence.explanations.merit import direction, grades, slopes
-from debate.evidence.facts import CERTAIN
+from debate.evidence.content_order import is_scale
+from debate.evidence.explanations.merit import direction, features_of, grades, once_for_each
+from debate.evidence.facts import CERTAIN, Difference, Part, worth_citing
 from debate.evidence.group_data import GroupData
 from debate.support.schema import Strict
-from debate.table.columns import Column, Floats, Ints, Mask
+from debate.table.columns import Floats, Ints, Mask
 from debate.table.conditions import Condition
 
-# A factor is worth citing from this many points, if that is also this share of the gap.
-_LEAST_PART = 0.015
-_LEAST_SHARE = 0.1
 _TRACKING_ODDS = 4
+_STEPS = 64
 
 
 class Contrast(Strict):
@@ -22,16 +23,19 @@ class Contrast(Strict):
     group: float
     others: float
 
+
+class Factor(Part):
+    contrast: Contrast | None
+
+    @property
+    def part(self) -> Part:
+        return Part(feature=self.feature, explains=self.explains)
+
     @property
     def tracks_group(self) -> bool:
-        """Whether having these values multiplies the odds of being in the group several times over."""
-        return self.group * (1 - self.others) > _TRACKING_ODDS * self.others * (1 - self.group)
-
-
-class Factor(Strict):
-    feature: str
-    explains: float  # Negative where the group does better on it.
-    contrast: Contrast | None
+        """Whether its unfavourable values multiply the odds of being in the group several times over."""
+        group, others = (self.contrast.group, self.contrast.others) if self.contrast else (0, 0)
+        return group * (1 - others) > _TRACKING_ODDS * others * (1 - group)
 
 
 class Split(Strict):
@@ -48,69 +52,101 @@ class Split(Strict):
     @property
     def real(self) -> tuple[Factor, ...]:
         """The factors that carry a real share of a gap against the group."""
-        least = max(_LEAST_PART, _LEAST_SHARE * self.gap)
-        return tuple(factor for factor in self.factors if self.gap > 0 and factor.explains >= least)
+        return tuple(each for each in self.factors if self.gap > 0 and worth_citing(each.explains, self.gap))
 
 
-def split_gap(group_data: GroupData, members: Mask | None = None) -> Split:
-    """Among everyone the remainder is the finding's gap; among some, it is what `comparability` leaves."""
+@once_for_each
+def split_gap(group_data: GroupData) -> Split:
+    """Across the table. The remainder is the finding's unexplained gap."""
     population = group_data.population
-    among = np.ones(len(population), dtype=bool) if members is None else members
-    sides = [np.flatnonzero(among & side) for side in (population.in_group, ~population.in_group)]
+    sides = _sides(group_data, True)
     if not all(map(len, sides)):
         return Split(gap=0, factors=())
     gap = _lead(population.favourable, sides)
-    if members is None:
-        explained = gap - group_data.finding.gap.size
-    else:
-        explained = _lead(group_data.expected, sides) / CERTAIN
-    parts = _parts(group_data, among, sides)
-    # The additive model and the full one differ a little. Each part takes its share of the difference.
-    if size := sum(sorted(map(abs, parts))):
-        parts += (explained - sum(sorted(parts))) * np.abs(parts) / size
+    unexplained = group_data.finding.gap.size + group_data.settings.unrecorded / 100
     factors = [
-        Factor(feature=column.name, explains=part, contrast=_contrast(group_data, column, sides))
-        for column, part in zip(population.features, parts.tolist(), strict=True)
+        Factor(**dict(part), contrast=_contrast(group_data, part.feature, sides))
+        for part in _parts(group_data, sides, gap - unexplained)
     ]
-    return Split(gap=gap, factors=tuple(sorted(factors, key=lambda factor: -factor.explains)))
+    return Split(gap=gap, factors=tuple(factors))
+
+
+def parts_among(group_data: GroupData, members: Mask) -> tuple[Part, ...]:
+    """The gap between the two sides' expected rates, which is what `comparability` claims."""
+    sides = _sides(group_data, members)
+    if not (group_data.rules.fits_a_model and all(map(len, sides))):
+        return ()
+    return _parts(group_data, sides, _lead(group_data.expected, sides) / CERTAIN)
+
+
+def difference_on(group_data: GroupData, feature: str, members: Mask) -> Difference | None:
+    """The two sides' means of a number, or their shares of an unfavourable category."""
+    column, sides = features_of(group_data)[feature], _sides(group_data, members)
+    if not is_scale(column):
+        found = _contrast(group_data, feature, sides)
+        return found and Difference(
+            feature=feature, value=found.condition.values[0], group=found.group, others=found.others
+        )
+    # Sorted, so that the rounding of a sum does not depend on the rows' order.
+    group, others = (np.sort(column.values()[side[column.known[side]]]) for side in sides)
+    averageable = all(len(each) and np.abs(each).max() < 1e300 for each in (group, others))
+    if column.kind != "number" or not averageable:
+        return None
+    return Difference(feature=feature, group=group.mean(), others=others.mean())
+
+
+def _sides(group_data: GroupData, members: Mask | bool) -> list[Ints]:
+    in_group = group_data.population.in_group
+    return [np.flatnonzero(members & side) for side in (in_group, ~in_group)]
+
+
+def _parts(group_data: GroupData, sides: list[Ints], total: float) -> tuple[Part, ...]:
+    """Largest first, and adding up to `total`."""
+    people, features = np.concatenate(sides), list(features_of(group_data).values())
+    parts = np.zeros(len(features))
+    for place, column in enumerate(features):
+        effects = group_data.effects[column.name][column.codes[people]]
+        chances = _average_chances(effects, group_data.merit[people] - effects)
+        group, others = np.split(chances, [len(sides[0])])
+        parts[place] = (others.mean() - group.mean()) / CERTAIN
+    # What the features do together, rather than one at a time, is shared out by size.
+    if size := fsum(np.abs(parts)):
+        parts += (total - fsum(parts)) * np.abs(parts) / size
+    order = np.argsort(-parts, kind="stable")
+    return tuple(Part(feature=features[place].name, explains=parts[place]) for place in order)
+
+
+def _average_chances(effects: Floats, rest: Floats) -> Floats:
+    """For each effect, the chance were everyone given it and kept the rest of their own log-odds.
+
+    This is Friedman's partial dependence, in millionths so that sums are exact in any order.
+    """
+    counts, edges = np.histogram(rest, _STEPS, (rest.min() - 0.01, rest.max() + 0.01))
+    grid = np.linspace(effects.min(), effects.max(), _STEPS)
+    chances = (1 + np.tanh((grid[:, None] + (edges[:-1] + edges[1:]) / 2) / 2)) / 2
+    return np.rint(np.interp(effects, grid, chances @ counts / len(rest)) * CERTAIN)
 
 
 def _lead(values: Ints | Mask, sides: list[Ints]) -> float:
-    group, others = (values[side].sum() / len(side) for side in sides)
+    group, others = (values[side].mean() for side in sides)
     return float(others - group)
 
 
-def _shares(column: Column, side: Ints, weights: Floats | None = None) -> Floats:
-    """For each code, with the unknown last, the side's share."""
-    places = len(column.labels) + 1
-    return np.bincount(column.codes[side] % places, weights, places) / len(side)
-
-
-def _parts(group_data: GroupData, among: Mask, sides: list[Ints]) -> Floats:
-    # Whole numbers add up to the same in any order.
-    base = np.rint(group_data.merit[among] * CERTAIN).mean() / CERTAIN
-    pulls = [np.rint(slopes(group_data.merit[side], base) * CERTAIN) for side in sides]
-    everyone = np.flatnonzero(among)
-    parts = []
-    for column in group_data.population.features:
-        effects = group_data.effects[column.name]
-        group, others = (_shares(column, side, pull) for side, pull in zip(sides, pulls, strict=True))
-        parts.append((others - group) @ (effects - _shares(column, everyone) @ effects) / CERTAIN)
-    return np.round(parts, 9)
-
-
-def _contrast(group_data: GroupData, column: Column, sides: list[Ints]) -> Contrast | None:
+def _contrast(group_data: GroupData, feature: str, sides: list[Ints]) -> Contrast | None:
+    column = features_of(group_data)[feature]
     effects = group_data.effects[column.name]
     sign = direction(column, effects)
     order = np.argsort(grades(column, effects)[:-1], kind="stable")
     if len(order) < 2 or (column.ordered and not sign):
         return None
-    group, others = (_shares(column, side)[order] for side in sides)
+    places = len(column.labels) + 1
+    group, others = (np.bincount(column.codes[side] % places, minlength=places)[order] for side in sides)
     if sign:
         group, others = group.cumsum(), others.cumsum()
     else:  # Of the categories, only one is named, and it must be an unfavourable one.
         order, group, others = (each[: max(1, (effects[:-1] < 0).sum())] for each in (order, group, others))
+    group, others = group / len(sides[0]), others / len(sides[1])
     place = int(np.abs(group - others)[: len(column.labels) - 1].argmax())
     operator = "=" if not sign or not place else "<=" if sign > 0 else ">="
     condition = Condition(column=column.name, operator=operator, values=(column.labels[order[place]],))
-    return Contrast(condition=condition, group=round(group[place], 9), others=round(others[place], 9))
+    return Contrast(condition=condition, group=group[place], others=others[place])

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from debate.evidence.explanations.merit import criteria, slopes
+from debate.evidence.content_order import is_scale
+from debate.evidence.explanations.merit import criteria
 from debate.evidence.facts import Tally
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.population import Population
 from debate.support.schema import Strict
 from debate.table.columns import Column, Mask
 
-_LEAST_POINTS = 0.03
+_LEAST_EFFECT = 0.3
 
 
 class Entry(Strict):
@@ -17,23 +18,21 @@ class Entry(Strict):
 
     feature: str
     value: str
-    typical: str  # The median, or the commonest category.
-    points: float  # What it adds to the chance of the favourable decision, beside the others' average.
+    typical: str | None  # The others' median, for a number.
+    effect: float  # What it adds to the log-odds of the favourable decision, beside the others' average.
     group: Tally
     others: Tally
+    better: Tally  # The others who are better on it.
 
 
 def subject_file(neighbours: Neighbours) -> tuple[Entry, ...]:
     """The known values that matter, from the most damaging to the most helpful."""
     group_data, person = neighbours.group_data, neighbours.person
     population = group_data.population
-    own = {column: group_data.effects[column.name][column.codes[person]] for column in population.features}
-    merit = group_data.merit[person]
-    slope = slopes(merit, merit - sum(sorted(own.values())))
     entries = []
     for column, grades in criteria(group_data).items():
-        value, points = column.label(person), round(float(slope * own[column]), 6)
-        if value is not None and abs(points) >= _LEAST_POINTS:
+        value, effect = column.label(person), group_data.effects[column.name][column.codes[person]]
+        if value is not None and abs(effect) >= _LEAST_EFFECT:
             grade = grades[column.codes]
             no_better = grade <= grade[person]
             no_better[person] = False
@@ -42,25 +41,25 @@ def subject_file(neighbours: Neighbours) -> tuple[Entry, ...]:
                 Entry(
                     feature=column.name,
                     value=value,
-                    typical=_typical(column),
-                    points=points,
+                    typical=_median(column, ~population.in_group) if is_scale(column) else None,
+                    effect=effect,
                     group=group,
                     others=others,
+                    better=tallies(population, grade > grade[person])[1],
                 )
             )
-    return tuple(sorted(entries, key=lambda entry: entry.points))
+    return tuple(sorted(entries, key=lambda entry: entry.effect))
 
 
 def tallies(population: Population, among: Mask) -> tuple[Tally, Tally]:
     """The group's and the others'."""
     group, others = (
-        Tally(count=int(side.sum()), favourable=int(population.favourable[side].sum()))
+        Tally.of(population.favourable[side])
         for side in (among & population.in_group, among & ~population.in_group)
     )
     return group, others
 
 
-def _typical(column: Column) -> str:
-    counts = column.counts()
-    middle = np.searchsorted(counts.cumsum(), counts.sum() / 2)
-    return column.labels[middle if column.ordered else counts.argmax()]
+def _median(column: Column, among: Mask) -> str | None:
+    codes = column.codes[among & column.known]
+    return column.labels[np.quantile(codes, 0.5, method="lower")] if len(codes) else None

@@ -1,5 +1,8 @@
 """What each feature does to a person's chances, going by how the others are treated."""
 
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,30 +13,35 @@ from debate.table.columns import Column, Floats
 _COUNTS_FROM = 0.4  # Log-odds between a feature's best values and its worst.
 _TAILS = (0.01, 0.99)
 _STEADY = 0.6  # A number whose effect follows its rank less closely has a best range, not a direction.
-_criteria: WeakKeyDictionary[GroupData, dict[Column, Floats]] = WeakKeyDictionary()
+Result = TypeVar("Result")
 
 
-def slopes(merit: Floats, base: float) -> Floats:
-    """The chance gained for each unit of log-odds on the way from `base` to `merit`.
+def once_for_each(compute: Callable[[GroupData], Result]) -> Callable[[GroupData], Result]:
+    """A cache that does not keep a table alive."""
+    results: WeakKeyDictionary[GroupData, Result] = WeakKeyDictionary()
 
-    Times a feature's effect, this is the feature's integrated gradient (Sundararajan et al., 2017), so
-    the features' parts add up to the whole change in chance.
-    """
-    step = np.where(np.abs(merit - base) < 1e-4, 1e-4, merit - base)
-    return np.asarray((np.tanh((base + step) / 2) - np.tanh(base / 2)) / 2 / step)
+    @wraps(compute)
+    def cached(group_data: GroupData) -> Result:
+        if group_data not in results:
+            results[group_data] = compute(group_data)
+        return results[group_data]
+
+    return cached
 
 
+def features_of(group_data: GroupData) -> dict[str, Column]:
+    """By name, in an order that names cannot change."""
+    columns = {column.name: column for column in group_data.population.features}
+    return {column.name: columns[column.name] for column in group_data.order.features}
+
+
+@once_for_each
 def criteria(group_data: GroupData) -> dict[Column, Floats]:
     """The features that move the others' decisions, the strongest first, each with its grades."""
-    if group_data not in _criteria:
-        effects = {column: group_data.effects[column.name] for column in group_data.population.features}
-        reach = {column: _reach(column, effect) for column, effect in effects.items()}
-        _criteria[group_data] = {
-            column: grades(column, effects[column])
-            for column in sorted(reach, key=lambda column: -reach[column])
-            if reach[column] >= _COUNTS_FROM
-        }
-    return _criteria[group_data]
+    effects = {column: group_data.effects[name] for name, column in features_of(group_data).items()}
+    reach = {column: _reach(column, effect) for column, effect in effects.items()}
+    strongest = sorted(reach, key=lambda column: -reach[column])
+    return {column: grades(column, effects[column]) for column in strongest if reach[column] >= _COUNTS_FROM}
 
 
 def _reach(column: Column, effects: Floats) -> float:

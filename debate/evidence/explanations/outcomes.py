@@ -1,7 +1,12 @@
 """What really became of people, where the table records it."""
 
+from typing import Self
+
+import numpy as np
+
 from debate.evidence.explanations.file import tallies
 from debate.evidence.facts import Tally
+from debate.evidence.kinds.kind import Facts
 from debate.evidence.neighbours import Neighbours
 from debate.support.schema import Strict
 from debate.table.columns import Mask
@@ -27,19 +32,28 @@ class Sides(Strict):
     group: ByOutcome
     others: ByOutcome
 
+    @property
+    def outcome_gap(self) -> float:
+        """How much more often the others' true outcome was good."""
+        return self.others.good_rate - self.group.good_rate if self.group.count else 0.0
 
-class Outcomes(Strict):
+
+class Outcomes(Facts):
     good: bool | None  # The subject's own; None if it is unknown or withheld.
     everyone: Sides
     nearby: Sides  # In the neighbourhood that stands for the verdict.
 
+    def redacted(self) -> Self:
+        return self.model_copy(update={"good": None})
 
-def true_outcomes(neighbours: Neighbours, members: Mask) -> Outcomes | None:
+
+def true_outcomes(neighbours: Neighbours) -> Outcomes | None:
     """None without --truth."""
     group_data = neighbours.group_data
     population, table, truth = group_data.population, group_data.table, group_data.settings.truth
-    if truth is None:
+    if truth is None or not (decisive := neighbours.bare_evidence.decisive):
         return None
+    members = np.isin(population.rows, neighbours.member_rows(decisive.selection))
     known = table[truth.column].known[population.rows]
     good = favourable_rows(table, truth)[1][population.rows]
 

@@ -1,8 +1,13 @@
 """The JSON record of a debate. Every other format is made from it alone."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from pydantic import Field, SerializeAsAny, field_validator
 
 from debate.evidence.estimates.but_for import ButFor
+from debate.evidence.explanations.calls import Crux
+from debate.evidence.explanations.comparators import Comparator
 from debate.evidence.facts import Excluded, GroupFinding, Neighbourhood, Profile, Tally, Totals, Verdict
 from debate.evidence.kinds import all_kinds
 from debate.evidence.kinds.asserted import MOST_ASSERTIONS, Assertion
@@ -51,7 +56,7 @@ class DataSummary(Strict):
 
 
 class Person(Strict):
-    """A neighbour. `values` are for the group's columns, sorted by name, and then `settings.features`."""
+    """A neighbour. `values` are for the group's columns, sorted by name, then `features`, then `proxy`."""
 
     id: str
     distance: int
@@ -67,6 +72,14 @@ class ChatLog(Strict):
 
     side: str
     lines: tuple[str, ...]
+
+
+def highlights(facts: Mapping[str, Facts]) -> dict[str, Any]:
+    """The keys of a record that repeat some of its facts, where a reader will look for them."""
+    return {
+        "comparators": getattr(facts.get("comparators"), "people", ()),
+        "cruxes": tuple(crux for each in facts.values() for crux in getattr(each, "cruxes", ())),
+    }
 
 
 class Record(Strict):
@@ -105,6 +118,8 @@ class Record(Strict):
     people: tuple[Person, ...]
     redacted: bool = False
     chat: ChatLog | None = None
+    comparators: tuple[Comparator, ...] = ()
+    cruxes: tuple[Crux, ...] = ()
     facts: dict[str, SerializeAsAny[Facts]] = Field(default_factory=dict)  # By the kind that cites them.
     assertions: tuple[Assertion, ...] = Field(default=(), max_length=MOST_ASSERTIONS)
 
@@ -133,7 +148,8 @@ class Record(Strict):
 
     @property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys((*self.settings.protected, *(self.settings.features or ()))))
+        settings = self.settings
+        return list(dict.fromkeys((*settings.protected, *(settings.features or ()), *settings.proxy)))
 
     @property
     def on_table(self) -> frozenset[str]:

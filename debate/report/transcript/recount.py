@@ -19,7 +19,7 @@ from debate.support.phrasing import score
 
 _BASIS = "the table gives"
 # These come from a fitted model or a rule of thumb, which another release may improve. The rest are counts.
-_ESTIMATED = {"expected", "difference", "spans", "obstacle", "giveaways"}
+_ESTIMATED = {"expected", "factors", "difference", "spans", "obstacle", "giveaways"}
 
 
 def recount(record: Record, frame: pd.DataFrame) -> list[str]:

@@ -108,15 +108,17 @@ def _moves(record: Record, _: Record) -> tuple[Step, ...]:
 STAYS = {
     "Record": """format_version product_version scikit_learn_version picked rules semantics verdict reason
         strength marginal explored caveat neighbourhoods arguments attacks supports retrials agents seed
-        profile settings data facts but_for finding assertions""",
+        profile settings data facts but_for finding assertions cruxes""",
     "Assertion": "weight attacks supports",
     "Condition": "column operator values",
+    "Crux": "call features points verdict",
     "DataSummary": "sha256 group others excluded",
     "Difference": "feature value group others",
     "Excluded": "unknown_decision unknown_group outside_reference",
     "ExpectedSums": "group others",
     "GroupFinding": "verdict reason gap low high flips",
-    "OwnedNeighbourhood": "id k selection explored group others expected objective",
+    "OwnedNeighbourhood": "id k selection explored group others expected objective factors",
+    "Part": "feature explains",
     "Profile": "expected obstacle giveaways measures",
     "Retrial": "rules sizes verdict strength",
     "Rules": " ".join(Rules.model_fields),  # They say nothing of any table.
@@ -141,6 +143,7 @@ GOES: dict[str, dict[str, Any]] = {
         "moves": _moves,
         "words": _words,
         "people": (),
+        "comparators": (),
         "chat": None,
     },
     "Assertion": {"text": WITHHELD},

@@ -4,11 +4,14 @@ import json
 from pathlib import Path
 from typing import Any
 
+from pydantic import create_model
+
+from debate.evidence.kinds import all_kinds
 from debate.report.transcript.record import FORMAT_VERSION, Record
 from debate.support.errors import InputError
 from debate.support.files import read_text
 from debate.support.phrasing import printable
-from debate.support.schema import validated
+from debate.support.schema import Strict, validated
 
 _HOW_TO_SAVE = "Save one with `debate run SOURCE -o FILE.json`."
 
@@ -67,8 +70,12 @@ def _in_column_order(record: Record) -> Record:
 
 
 def json_schema() -> dict[str, Any]:
+    """A record finds the kinds' facts as it is read, so here each is named."""
+    cited: dict[str, Any] = {name: (kind.facts, None) for name, kind in all_kinds().items() if kind.facts}
+    facts = create_model("Facts", __base__=Strict, __doc__="By the kind that cites them.", **cited)
+    record = create_model("Record", __base__=Record, __doc__=Record.__doc__, facts=(facts, None))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        **Record.model_json_schema(mode="serialization"),
+        **record.model_json_schema(mode="serialization"),
         "title": f"bias-debate transcript, format {FORMAT_VERSION}",
     }

@@ -21,6 +21,7 @@ from debate.report.transcript.record import (
     Record,
     ScoredArgument,
     Speaker,
+    highlights,
 )
 from debate.report.voice.scene import explored_ruling
 from debate.report.voice.words import Words
@@ -78,6 +79,7 @@ def write_up(
         words=words,
         profile=evidence.subject,
         facts=dict(evidence.facts),
+        **highlights(evidence.facts),
         assertions=evidence.assertions,
         finding=evidence.finding,
         but_for=evidence.but_for,

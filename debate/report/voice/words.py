@@ -59,7 +59,7 @@ class Words(Strict):
 
     def completed(self, settings: Settings, others_share: Sequence[Condition] = ()) -> "Words":
         """With every phrase filled in, and no word for a column that is not used."""
-        used = {*(settings.features or ()), *settings.protected, settings.favourable.column}
+        used = {*(settings.features or ()), *settings.proxy, *settings.protected, settings.favourable.column}
         group = self.describing(settings.group)
         if settings.reference or others_share:
             others = self.describing(settings.reference or others_share)

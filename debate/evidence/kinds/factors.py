@@ -1,0 +1,41 @@
+"""Which features account for the gap across the whole table?"""
+
+from typing import Self
+
+from debate.evidence.explanations.factors import Factor, split_gap
+from debate.evidence.kinds.kind import ArgumentKind, Facts
+from debate.evidence.neighbours import Neighbours
+
+_MOST_CITED = 3
+
+
+class FactorFacts(Facts):
+    """The cited factors, the rest and the remainder add up to the gap."""
+
+    gap: float
+    cited: tuple[Factor, ...]
+    rest: float
+    remainder: float
+
+    def redacted(self) -> Self:
+        return self
+
+
+class Factors(ArgumentKind):
+    """It adds no weight, since the neighbourhoods and `comparability` allow for these features already."""
+
+    name = "factors"
+    label = "Named factors"
+    purpose = "name the features that account for the gap"
+    local = False
+    attacks = ("bias",)
+    side = "opponent"
+    reason = None
+    facts = FactorFacts
+
+    def gather(self, neighbours: Neighbours) -> FactorFacts | None:
+        split = split_gap(neighbours.group_data)
+        if not (cited := split.real[:_MOST_CITED]):
+            return None
+        rest = sum(factor.explains for factor in split.factors[len(cited) :])
+        return FactorFacts(gap=split.gap, cited=cited, rest=rest, remainder=split.remainder)
