@@ -79,16 +79,15 @@ class Evidence:
     @property
     def decisive(self) -> Neighbourhood | None:
         """The neighbourhood whose figures best stand for the verdict."""
-        evaluation = self.evaluation
+        return max(self.docket, key=self.weight_of, default=None)
 
-        def weight(place: int) -> tuple[float, ...]:
-            telling = bool(evaluation.telling[0, place])
-            # A gap is quoted from the widest neighbourhood that has it, where luck matters least.
-            has_gap = telling and self.neighbourhoods[place].gap > 0 and evaluation.reason[0] != "no-gap"
-            beyond_doubt = self.neighbourhoods[place].gap * has_gap - evaluation.doubt[0, place]
-            return evaluation.conclusions["disadv"][0, place], has_gap, beyond_doubt
-
-        return self.docket[max(range(len(self.docket)), key=weight)] if self.docket else None
+    def weight_of(self, found: Neighbourhood) -> tuple[float, ...]:
+        """Ranks the docket by what each neighbourhood does for the claim."""
+        evaluation, place = self.evaluation, self.case.neighbourhoods.index(found.id)
+        # A gap is quoted from the widest neighbourhood that has it, where luck matters least.
+        has_gap = bool(evaluation.telling[0, place]) and found.gap > 0 and evaluation.reason[0] != "no-gap"
+        beyond_doubt = found.gap * has_gap - evaluation.doubt[0, place]
+        return evaluation.conclusions["disadv"][0, place], has_gap, beyond_doubt
 
 
 def tally_of(neighbourhood: Neighbourhood) -> tuple[int, ...]:

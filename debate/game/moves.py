@@ -55,7 +55,7 @@ class Step(Strict):
     """A move that was made, or something said beside the QBAF, with the score after it."""
 
     agent: str
-    kind: MoveKind | Literal["positions", "enter", "verdict", "undo", "aside"]
+    kind: MoveKind | Literal["positions", "enter", "verdict", "undo", "aside", "assert"]
     side: Side | None = None
     neighbourhood: str | None = None
     question: str | None = None
@@ -64,6 +64,7 @@ class Step(Strict):
     removes: tuple[str, ...] = ()
     text: str = ""
     strength: float
+    one_sided: bool = False  # A rate awaits the other side's, so `strength` means little yet.
     table: tuple[tuple[str, ...], ...] = ()  # Rows shown with an aside, headings first.
     private: bool = False  # An aside that gives ids or individual rows.
     typed: str | None = None  # What a human typed to make this move.
@@ -73,6 +74,10 @@ class Step(Strict):
     fallback: str = ""  # Why a built-in strategy chose the move in the agent's place.
     positions: Positions | None = None  # Where the debate left agents who have beliefs.
     inherited: bool = False  # Made before a chat was resumed with other players, so not checked again.
+
+    @property
+    def shows_score(self) -> bool:
+        return bool(self.adds or self.removes) and not self.one_sided and self.kind != "claim"
 
     def table_after(self, on_table: frozenset[str]) -> frozenset[str]:
         return on_table.difference(self.removes).union(self.adds)

@@ -11,7 +11,7 @@ from debate.support.errors import InputError, quoted
 
 
 def share_out(evidence: Evidence, seats: Sequence[Seat], *, blind_seed: int | None = None) -> dict[str, int]:
-    """What no one claims is picked in turn: by an opponent the smallest gap, by others the largest.
+    """What no one claims is picked in turn: by an opponent the smallest gap, by others the surest.
 
     With `blind_seed` it is dealt at random, since who picked what would tell of the gaps.
     """
@@ -33,8 +33,12 @@ def share_out(evidence: Evidence, seats: Sequence[Seat], *, blind_seed: int | No
         random.Random(blind_seed).shuffle(left)
     while left:
         place = next(turns)
-        best = min if seats[place].role == "opponent" else max
-        pick = best(left, key=lambda found: found.gap) if blind_seed is None else left[0]
+        if blind_seed is not None:
+            pick = left[0]
+        elif seats[place].role == "opponent":
+            pick = min(left, key=lambda found: found.gap)
+        else:
+            pick = max(left, key=evidence.weight_of)
         owners[pick.id] = place
         left.remove(pick)
     return {found.id: owners[found.id] for found in evidence.docket}

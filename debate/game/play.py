@@ -6,6 +6,7 @@ from typing import Any
 
 from debate.evidence.case import PREMISE, argument_id
 from debate.evidence.kinds import question_kinds
+from debate.evidence.kinds.asserted import Assertion
 from debate.game.legality import IllegalMove, is_challenge, refusal
 from debate.game.moves import CONCLUSION, HUMAN, REFEREE, Move, Step
 from debate.game.stances import positions
@@ -20,6 +21,9 @@ def apply(state: State, step: Step) -> State:
         case "aside" | "positions" | "enter" | "verdict":
             _check_remark(state, step)
             return _recorded(state, step)
+        case "assert":
+            _check_assertion(state, step)
+            return _recorded(state, step, earlier=state)
         case "undo":
             point = _undone_to(state, step)
             return replace(
@@ -93,6 +97,12 @@ def recording(state: State, agent: str, kind: str, **details: Any) -> State:
     return apply(state, Step.model_validate({"agent": agent, "kind": kind, "strength": strength, **details}))
 
 
+def asserting(state: State, assertion: Assertion) -> State:
+    """Put the user's own argument on the table. It takes no one's turn."""
+    state = replace(state, evidence=state.evidence.asserting(assertion))
+    return recording(state, HUMAN, "assert", adds=list(state.evidence.case.asserted)[-1:])
+
+
 def undo(state: State) -> State:
     """Take back what a human last typed, and the replies to it. What was tried stays on the record."""
     point = next((each for each in _past(state) if _was_typed_at(each, state)), None)
@@ -149,7 +159,7 @@ def _move_of(state: State, step: Step) -> Move:
     case, name = state.evidence.case, step.neighbourhood
     if name not in (None, *case.neighbourhoods) or not {*step.adds, *step.removes} <= case.arguments.keys():
         raise IllegalMove("It speaks of evidence that the debate does not hold.")
-    assert step.kind not in ("aside", "positions", "enter", "verdict", "undo")
+    assert step.kind not in ("aside", "positions", "enter", "verdict", "undo", "assert")
     selection = state.evidence[name].selection if step.kind == "explore" and name else None
     return Move(step.kind, name, step.question, selection, step.side)
 
@@ -173,6 +183,12 @@ def _check_remark(state: State, step: Step) -> None:
         raise IllegalMove(f"Only the referee closes a debate, not {quoted(step.agent)}.")
     if step.removes or set(step.adds) != set(state.unplayed if step.kind in ("enter", "verdict") else ()):
         raise IllegalMove("An aside changes nothing, and the referee enters just what was left unplayed.")
+
+
+def _check_assertion(state: State, step: Step) -> None:
+    unheard = state.evidence.case.asserted.keys() - {id for each in state.history for id in each.adds}
+    if step.agent != HUMAN or step.removes or len(step.adds) != 1 or step.adds[0] not in unheard:
+        raise IllegalMove("Only the user asserts an argument, and each only once.")
 
 
 def _recorded(state: State, step: Step, **changes: Any) -> State:

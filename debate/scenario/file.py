@@ -11,6 +11,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from debate.analyses.correction.section import CorrectionSection
 from debate.evidence.evident import with_evident_meanings
+from debate.evidence.kinds.asserted import MOST_ASSERTIONS, Assertion
 from debate.evidence.meanings import Meanings
 from debate.evidence.neighbourhoods.selection import Conditions, Names, Selections
 from debate.evidence.rules import rules_named
@@ -57,6 +58,7 @@ class Scenario(ReadOptions, Meanings):
     neighbourhoods: Selections = ()
     agents: tuple[Any, ...] = ("proponent", "opponent")
     moves: tuple[ScriptedMove, ...] = ()
+    arguments: tuple[Assertion, ...] = Field(default=(), max_length=MOST_ASSERTIONS)
     rounds: int = Field(default=50, ge=1, le=limits.ROUNDS)
     private: bool = False
     seed: int = 0
@@ -139,6 +141,8 @@ class Scenario(ReadOptions, Meanings):
             stale |= {"description": ""}
         if differs & {"group", "id", "where"} and all(each.values for each in changes.group):
             stale |= {"subject": None}
+        if differs & {"favourable", "group"} or ("subject" in differs and self.subject is not None):
+            stale |= {"arguments": ()}
         if "features" in changed:
             stale |= {"ignore": ()}
         if differs & {"voice"}:

@@ -1,7 +1,7 @@
 """A scenario with its table loaded: what every command and Study work from."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ from debate.evidence.neighbours import Neighbours
 from debate.evidence.picking import strongest_case
 from debate.game.match import play_out
 from debate.game.moves import WITNESS, Step
-from debate.game.play import close, recording
+from debate.game.play import asserting, close, recording
 from debate.game.state import State
 from debate.game.strategies.agents import Player, load_agent, seat_players, strategies_of
 from debate.game.strategies.scripted import Scripted
@@ -137,6 +137,7 @@ class LoadedScenario:
                 strategy.check_finished(state.history)
         narrator = self.narrator(scenario, neighbours, players)
         if neighbours.evidence.subject.has_case:
+            state = reduce(asserting, scenario.arguments, state)
             for text in self.testimony(neighbours, narrator.words):
                 state = recording(state, WITNESS, "aside", text=text, private=True)
         state = close(state)

@@ -1,4 +1,4 @@
-"""The witness: what the model itself says about the subject. It is heard beside the QBAF, never in it."""
+"""The witness: what the model itself says about the subject. It is heard beside the QBAF."""
 
 import numpy as np
 
@@ -44,7 +44,8 @@ def group_changed(model: Model, neighbours: Neighbours, words: Words) -> str:
         )
     if (untried := len(variants) - len(decisions)) > 0:
         sentences.append(f"I did not try {counted(untried, 'rarer value')}.")
-    return " ".join([*sentences, "This does not count towards the score."])
+    counts = "flip" in neighbours.evidence.case.nodes
+    return " ".join(sentences if counts else [*sentences, "This does not count towards the score."])
 
 
 def _compared(own: Decision | None, changed: Decision | None) -> str:

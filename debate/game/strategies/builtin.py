@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 
+from debate.evidence.case import argument_id
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.game.legality import IllegalMove
 from debate.game.moves import PASS, Move
@@ -27,11 +28,13 @@ class Strongest:
     """The move that helps its side most, first."""
 
     def choose(self, view: View, legal: Sequence[Move]) -> Move:
-        def force(move: Move) -> tuple[bool, float]:
-            # Any rate looks like a gain until it is countered, so evidence is ranked by its gap.
-            if move.kind == "present":
-                gap = view.neighbourhoods[str(move.neighbourhood)].gap
-                return False, gap if move.side == "proponent" else -gap
+        def force(move: Move) -> tuple[float, ...]:
+            # Any rate looks like a gain until it is countered, so evidence is ranked by what would last.
+            if move.kind == "present" and move.side:
+                name = str(move.neighbourhood)
+                gap = view.neighbourhoods[name].gap * (1 if move.side == "proponent" else -1)
+                luck = view.arguments.get(argument_id("chance", name))
+                return False, view.lasting(name, move.side), gap - (luck.base if luck else 0)
             return move.kind == "explore", view.gain(move)
 
         return max(on_topic(view, _brief(view, legal)), key=force, default=PASS)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from debate.evidence.case import PREMISE, argument_id
 from debate.evidence.facts import AUDIBLE
+from debate.evidence.kinds import all_kinds
 from debate.game.legality import is_challenge
 from debate.game.moves import CONCLUSION, Move
 from debate.game.play import adds
@@ -28,7 +29,8 @@ def on_topic(view: View, legal: Sequence[Move]) -> list[Move]:
         return [move for move in useful if move.kind in kinds]
 
     if replies := [move for move in useful if _is_reply(view, move)]:
-        return replies
+        # What is wrong with this comparison comes before what is wrong with them all.
+        return [move for move in replies if not move.question or all_kinds()[move.question].local] or replies
     if _someone_is_still_speaking(view):
         return []
     if answers := of_kind("answer"):
@@ -50,7 +52,9 @@ def without_idle_evidence(view: View, legal: Sequence[Move]) -> list[Move]:
     """Once one neighbourhood is on the table, leave out those that would add nothing for their side."""
     if not any(map(view.is_presented, view.live)) or not any(move.kind == "pass" for move in legal):
         return list(legal)
-    return [move for move in legal if move.kind not in ("present", "call") or would_last(view, move)]
+    proved = "flip" in view.on_table
+    evidence = [move for move in legal if move.kind in ("present", "call")]
+    return [move for move in legal if move not in evidence or (not proved and would_last(view, move))]
 
 
 def would_last(view: View, move: Move) -> bool:

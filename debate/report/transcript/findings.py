@@ -8,8 +8,10 @@ from debate.evidence.facts import Neighbourhood
 from debate.evidence.kinds import all_kinds
 from debate.evidence.kinds.kind import GapPart
 from debate.evidence.verdict import judge
+from debate.report.transcript.heading import telling_retrials
 from debate.report.transcript.labels import claim, comparison, full_name, short_name
 from debate.report.transcript.record import Record
+from debate.report.voice.narrator import Narrator
 from debate.report.voice.scene import subject_name
 from debate.support.phrasing import listed, people, points, score
 
@@ -19,11 +21,13 @@ _REMOVALS_SPOKEN = 3
 _FIRST_PARTS = ("explained", "chance")
 _REASONS = {
     "unexplained": "That gap survives every objection that the rules allow",
+    "flip": "The model itself decides otherwise when only the group is changed, and no rate outweighs that",
+    "pattern": "There is a gap, but no pattern across the table, and one such gap among many could be luck",
     "too-few": "The comparison is too weak for even a large gap to have shown",
     "anyway": "There is a gap, but this person would probably have been refused in any group",
     "explained": "There is a gap, but other differences between the two sides explain it, to within chance",
     "outweighed": "There is a gap, but it runs the other way in another set of similar people",
-    "chance": "There is a gap, but it is within what chance could give",
+    "chance": "There is a gap, but what the features leave of it is within what chance could give",
     "weak": "There is a gap, but it is too slight to count under these rules",
     "no-gap": "There is no gap against the group",
     "same-decision": "Everyone got the same decision, so no comparison can show a difference",
@@ -143,7 +147,7 @@ def removal_line(record: Record) -> str | None:
 
 
 def summary(record: Record) -> tuple[str, str, str]:
-    """The verdict, the counts, and the reason."""
+    """The verdict with its but-for chance, the counts, and the reason."""
     evidence, reason = record.evidence, _reason(record)
     found = evidence.decisive
     if found is None:
@@ -153,18 +157,30 @@ def summary(record: Record) -> tuple[str, str, str]:
             "No one was compared, so this is not a finding of fairness.",
         )
     counts = f"Among {full_name(found, record.words)}, {comparison(found, record.words)}."
-    if record.verdict == "biased" and splits_gaps(record):
+    if record.reason == "unexplained" and splits_gaps(record):
         parts = listed(f"{points(part.share)} {part.label}" for part in split_gap(record, found))
         gap = points(found.gap).replace("point", "percentage point")
         reason = f"That gap of {gap} splits roughly into {parts}"
-    elif record.verdict == "biased" and "chance" not in record.settings.rules.questions:
+    elif record.reason == "unexplained" and "chance" not in record.settings.rules.questions:
         reason += ", but they do not ask whether it could be chance"
     elif record.reason == "giveaway":
         reason += f" ({listed(map(record.words.column, record.profile.giveaways))})"
     elif record.reason == "too-few" and found.comparable and found.objective:
         numbers = f"{people(found.group.count)} against {found.others.count:,}"
         reason = f"With {numbers}, even a large gap could not have shown"
-    return _finding(record), counts, f"{reason}{_fragility(record)}."
+    return _with_but_for(_finding(record), record), counts, f"{reason}{_fragility(record)}."
+
+
+def but_for_sentence(record: Record) -> str | None:
+    """The headline figure, in the referee's own words."""
+    return record.but_for and Narrator(record.words).say(
+        "_but_for", record.evidence, {"ruling": record.ruling}
+    )
+
+
+def _with_but_for(finding: str, record: Record) -> str:
+    figure = but_for_sentence(record)
+    return f"{finding.removesuffix('.')}: {figure[0].lower()}{figure[1:]}" if figure else finding
 
 
 def _reason(record: Record) -> str:
@@ -188,7 +204,7 @@ def _fragility(record: Record) -> str:
         "with other numbers of similar people"
         if each.rules == record.rules
         else f"under another set of rules (“{each.rules}”)"
-        for each in record.retrials
+        for each in telling_retrials(record)
         if each.verdict != record.verdict
     )
     return f"; the verdict is fragile, as it changes {listed(changes)}" if changes else ""

@@ -45,13 +45,24 @@ def speaker_label(step: Step, speakers: Sequence[Speaker | Seat]) -> str:
     return name
 
 
+def is_technical(record: Record) -> bool:
+    return any(each.voice == "technical" for each in record.agents)
+
+
+def telling_retrials(record: Record) -> list[Retrial]:
+    """That the paper rules disagree says more about those rules than about this person."""
+    keeps_paper = record.rules == "paper" or is_technical(record)
+    return [each for each in record.retrials if keeps_paper or each.rules != "paper"]
+
+
 def robustness_line(record: Record) -> str | None:
-    if not record.retrials:
+    if not (retrials := telling_retrials(record)):
         return None
-    changed = [retrial for retrial in record.retrials if retrial.verdict != record.verdict]
+    changed = [retrial for retrial in retrials if retrial.verdict != record.verdict]
     holds = "The verdict holds with the sizes halved or doubled"
     if not changed:
-        return f"{holds}, and under the {record.retrials[-1].rules} rules."
+        other_rules = retrials[-1].rules
+        return f"{holds}." if other_rules == record.rules else f"{holds}, and under the {other_rules} rules."
     changes = "; ".join(_change(retrial, record) for retrial in changed)
     if all(retrial.rules != record.rules for retrial in changed):
         return f"{holds}, but is fragile to the choice of rules: {changes}."

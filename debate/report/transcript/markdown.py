@@ -58,8 +58,8 @@ def _counts(record: Record) -> str:
 
 def _move(step: Step, record: Record) -> list[str]:
     remarks = ["polished"] if step.polished else []
-    if (step.adds or step.removes) and record.profile.has_case:
-        remarks.append(f"bias {escaped(score(step.strength))}")
+    if step.shows_score and record.profile.has_case:
+        remarks.append(f"score {escaped(score(step.strength))}")
     said = f"**{escaped(speaker_label(step, record.agents))}:** {escaped(step.text)}"
     return [
         f"> Typed: {escaped(step.typed)}" if step.typed else "",

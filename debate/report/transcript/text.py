@@ -12,14 +12,20 @@ from rich.text import Text
 
 from debate.game.moves import REFEREE, Seat, Step
 from debate.report.transcript.findings import removal_line
-from debate.report.transcript.heading import REDACTED, case_lines, robustness_line, speaker_label
+from debate.report.transcript.heading import (
+    REDACTED,
+    case_lines,
+    is_technical,
+    robustness_line,
+    speaker_label,
+)
 from debate.report.transcript.own_words import own_words
 from debate.report.transcript.record import Record, Speaker
 from debate.support.grid import aligned
 from debate.support.phrasing import printable, score
 
 DEFAULT_WIDTH = 100
-_SCORE_WIDTH = len("  bias <0.01 ▲")
+_SCORE_WIDTH = len("  score <0.01")
 _NARROWEST_TEXT = 34
 _PANEL_COLOURS = ("cyan", "magenta", "green", "blue", "red")
 
@@ -43,7 +49,7 @@ class TextLayout:
         return [self._styled(line, style) for line in self._wrapped(text, self.width)]
 
     def move(self, step: Step, score_before: float | None) -> list[str]:
-        """The speaker, the words and, where the QBAF changed, the score. Stacked when there is no room."""
+        """The speaker, the words and, where it changed, the score. Stacked when there is no room."""
         label = printable(speaker_label(step, self.speakers))
         shown_score = self._score(step, score_before)
         room = self.width - self._label_width - _SCORE_WIDTH
@@ -72,12 +78,9 @@ class TextLayout:
         ]
 
     def _score(self, step: Step, before: float | None) -> str:
-        if not step.adds and not step.removes:
+        if not step.shows_score or score(before or 0.0) == score(step.strength):
             return ""
-        if before is None or score(before) == score(step.strength):
-            return self._styled(f"bias {score(step.strength)}", "dim")
-        arrow, colour = ("▲", "red") if step.strength > before else ("▼", "green")
-        return self._styled(f"bias {score(step.strength)} {arrow}", colour)
+        return self._styled(f"score {score(step.strength)}", "dim")
 
     def _speaker_style(self, step: Step) -> str:
         names = [each.name for each in self.speakers]
@@ -120,6 +123,14 @@ def as_text(record: Record, *, width: int = DEFAULT_WIDTH, colour: bool = False)
         previous = step
     lines.append("")
     notes = [f"Note: {note}" for note in record.notes]
-    for line in filter(None, (removal_line(record), robustness_line(record), *notes, record.caveat)):
+    for line in filter(
+        None,
+        (
+            removal_line(record) if is_technical(record) else None,
+            robustness_line(record),
+            *notes,
+            record.caveat,
+        ),
+    ):
         lines += layout.paragraph(line, "dim")
     return "\n".join(lines) + "\n"

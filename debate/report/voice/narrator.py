@@ -41,7 +41,8 @@ class Narrator:
         repeats = sum(_template_name(each) == name for each in earlier)
         variables = move_variables(evidence, self.words, earlier, step)
         text = self.say(name, evidence, variables, agent=step.agent, repeats=repeats)
-        spoken = step.model_copy(update={"text": text, "polished": False, "template_text": None})
+        afresh = {"text": text, "polished": False, "template_text": None, "one_sided": variables["one_sided"]}
+        spoken = step.model_copy(update=afresh)
         return with_rhetoric(spoken, evidence, self.words)
 
     def say(

@@ -67,7 +67,15 @@ def argument_variables(evidence: Evidence, words: Words, id: str) -> dict[str, o
     """An argument about the whole debate quotes the neighbourhood that best stands for the verdict."""
     name = evidence.case.nodes[id].neighbourhood
     found = evidence[name] if name else evidence.decisive
-    return {"objection": objection(evidence, id), "n": found and seen(found, words), "local": bool(name)}
+    return {
+        "objection": objection(evidence, id),
+        "n": found and seen(found, words),
+        "local": bool(name),
+        "assertion": evidence.case.asserted.get(id),
+        "targets": list(
+            dict.fromkeys(evidence.case.nodes[each].kind.label for each in evidence.case.targets(id))
+        ),
+    }
 
 
 def seen(found: Neighbourhood, words: Words) -> Seen:
@@ -107,6 +115,10 @@ def case_variables(evidence: Evidence, words: Words) -> dict[str, object]:
         "rules": evidence.settings.rules,
         "words": words,
         "facts": dict(evidence.facts),
+        "totals": evidence.totals,
+        "finding": evidence.finding,
+        "but_for": evidence.but_for,
+        "in_pattern": evidence.in_pattern,
     }
 
 
@@ -125,15 +137,34 @@ def move_variables(
         "score_before": earlier[-1].strength if earlier else 0.0,
         "added": {id: evaluation.strength_of(id) for id in step.adds},
         "replaces": bool(step.removes),
+        "one_sided": _is_one_sided(evidence, after),
+        "was_one_sided": _is_one_sided(evidence, before),
         "positions": step.positions,
     }
     if step.kind == "verdict":
         variables |= verdict_variables(evidence, words) | {"explored": explored_ruling(evidence, after)}
+    elif step.kind == "enter":
+        unheard = (
+            each for each in evidence.docket if not before.intersection(evidence.case.ids_of([each.id]))
+        )
+        variables["unheard"] = [seen(each, words) for each in unheard]
+    elif step.kind == "assert":
+        variables |= argument_variables(evidence, words, step.adds[0])
     elif step.question and not step.neighbourhood:
         variables |= argument_variables(evidence, words, step.question)
     elif step.neighbourhood and step.side:
         variables |= _neighbourhood_variables(evidence, words, earlier, step, step.side, before)
     return variables
+
+
+def _is_one_sided(evidence: Evidence, on_table: frozenset[str]) -> bool:
+    """Whether a conclusion is on the table without the rate that tells against it."""
+    nodes = evidence.case.nodes
+    return any(
+        nodes[id].kind.name in PREMISE.values() and nodes[id].base > 0 and id not in on_table
+        for conclusion in on_table
+        for id in evidence.case.attackers(conclusion)
+    )
 
 
 def verdict_variables(evidence: Evidence, words: Words) -> dict[str, object]:
@@ -145,6 +176,7 @@ def verdict_variables(evidence: Evidence, words: Words) -> dict[str, object]:
         "explored": None,
         "n": decisive and seen(decisive, words),
         "objection": next(reasons, None),
+        "explains": decisive and min(decisive.gap, evidence.explained_in(decisive)),
     }
 
 
