@@ -41,7 +41,9 @@ def replay(
       debate replay case.json --data people.csv
       debate replay case.json --redact -o case.html
     """
-    from debate.report.transcript.checking import Disagreement, check, check_phrases, not_checked
+    from debate.report.transcript.agreeing import Disagreement
+    from debate.report.transcript.checking import check, not_checked
+    from debate.report.transcript.checking_words import check_phrases
     from debate.report.transcript.own_words import own_words
     from debate.report.transcript.recount import recount
     from debate.report.transcript.redaction import redacted
@@ -69,8 +71,8 @@ def replay(
     for line in unchecked:
         note(line)
     record = in_voice(redacted(record) if form.redact else record, wording)
-    if words := own_words(record):
-        report(f"Its own words: {words}.")
+    if (words := own_words(record)) and (form.summary or out.path or out.format != "text"):
+        report(f"Own words: {words}.")
     tell_notes(record, out, summary=form.summary)
     write_transcript(with_polish(record, server), out, summary=form.summary)
 

@@ -8,9 +8,6 @@ from debate.evidence.kinds.kind import ArgumentKind, Facts
 class LuckFacts(Facts):
     refused: int
 
-    def redacted(self):
-        return self
-
 
 class Unlucky(ArgumentKind):
     name = "unlucky"

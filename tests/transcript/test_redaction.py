@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from transcript_cases import EVERY_SHAPE, debated, record_of
 
 from debate import Transcript
+from debate.evidence.kinds import all_kinds
 from debate.report.transcript.checking import check
 from debate.report.transcript.formats import RENDERERS
 from debate.report.transcript.record import Record
@@ -59,8 +60,11 @@ def models_in(annotation, found):
 
 
 def test_every_field_of_the_record_is_classified():
-    never_kept = {"ChatLog", "Person", "Span"}
-    for model in models_in(Record, set()):
+    never_kept = {"ChatLog", "Comparator", "Entry", "Person", "Span"}
+    models = set()
+    for root in (Record, *(kind.facts for kind in all_kinds().values())):
+        models_in(root, models)
+    for model in models:
         if (name := model.__name__) not in never_kept:
             listed = [*STAYS.get(name, "").split(), *GOES.get(name, ())]
             assert sorted(listed) == sorted(model.model_fields), f"Put each field of {name} in STAYS or GOES."

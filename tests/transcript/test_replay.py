@@ -310,7 +310,7 @@ def test_own_words_that_were_swapped_are_caught_or_shown_with_their_meaning(save
     assert "The claim calls the group" in command("replay", saved(swapped)).err
     reworded = saved(revoiced(swapped))
     assert command("replay", reworded, "--data", "figure-1").code == 1
-    for format in ("markdown", "html"):
+    for format in ("text", "markdown", "html"):
         assert (
             f"” for {record.settings.group_name}; “{group}”"
             in command("replay", reworded, "--format", format).said
@@ -322,3 +322,14 @@ def test_figure_1_replays_with_no_warning_and_one_line_on_what_was_not_checked(s
     assert run.code == 0 and "Note:" not in run.err
     (line,) = (line for line in run.err.splitlines() if line.startswith("Not checked:"))
     assert "named and not picked" in line and "own words" in line and "counts" not in line
+
+
+def test_the_table_shows_who_the_strongest_case_is():
+    frame = lending(600, penalty=0.5)
+    picked = debated(frame, subject=None)
+    assert recount(picked, frame) == []
+    (note,) = recount(picked.model_copy(update={"picked": False}), frame)
+    assert "strongest case, and not typical" in note
+    other = frame.query("sex == 'female' and approved == 'no' and name != @picked.subject")["name"].iloc[0]
+    with pytest.raises(InputError, match="said to be the strongest"):
+        recount(debated(frame, subject=other).model_copy(update={"picked": True}), frame)

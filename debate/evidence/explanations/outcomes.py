@@ -1,7 +1,5 @@
 """What really became of people, where the table records it."""
 
-from typing import Self
-
 import numpy as np
 
 from debate.evidence.explanations.file import tallies
@@ -42,9 +40,6 @@ class Outcomes(Facts):
     good: bool | None  # The subject's own; None if it is unknown or withheld.
     everyone: Sides
     nearby: Sides  # In the neighbourhood that stands for the verdict.
-
-    def redacted(self) -> Self:
-        return self.model_copy(update={"good": None})
 
 
 def true_outcomes(neighbours: Neighbours) -> Outcomes | None:

@@ -1,7 +1,5 @@
 """Was someone from the other side favoured, who was no better than the subject?"""
 
-from typing import Self
-
 from debate.evidence.explanations.comparators import Comparator, Reversals, Standard, comparators, reversals
 from debate.evidence.kinds.kind import ArgumentKind, Facts
 from debate.evidence.neighbours import Neighbours
@@ -11,9 +9,6 @@ class ComparatorFacts(Facts):
     standard: Standard
     people: tuple[Comparator, ...]
     reversals: Reversals
-
-    def redacted(self) -> Self:
-        return self.model_copy(update={"people": ()})
 
 
 class Comparators(ArgumentKind):

@@ -1,7 +1,5 @@
 """Which features account for the gap across the whole table?"""
 
-from typing import Self
-
 from debate.evidence.explanations.factors import Factor, split_gap
 from debate.evidence.kinds.kind import ArgumentKind, Facts
 from debate.evidence.neighbours import Neighbours
@@ -16,9 +14,6 @@ class FactorFacts(Facts):
     cited: tuple[Factor, ...]
     rest: float
     remainder: float
-
-    def redacted(self) -> Self:
-        return self
 
 
 class Factors(ArgumentKind):

@@ -1,7 +1,5 @@
 """Isn't there something in the subject's own record that tells against them?"""
 
-from typing import Self
-
 from debate.evidence.explanations.file import Entry, subject_file
 from debate.evidence.kinds.kind import ArgumentKind, Facts
 from debate.evidence.neighbours import Neighbours
@@ -16,9 +14,6 @@ class FileFacts(Facts):
 
     against: tuple[Entry, ...] = ()
     in_favour: tuple[Entry, ...] = ()
-
-    def redacted(self) -> Self:
-        return type(self)()
 
 
 class File(ArgumentKind):

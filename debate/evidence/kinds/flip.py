@@ -1,7 +1,5 @@
 """Does the model itself decide otherwise when only the group is changed?"""
 
-from typing import Self
-
 from debate.evidence.case import Case
 from debate.evidence.group_data import GroupData
 from debate.evidence.kinds.kind import ArgumentKind, Facts
@@ -11,9 +9,6 @@ from debate.table.columns import Floats, Ints
 
 class FlipFacts(Facts):
     to: dict[str, str]  # The protected values that turn the decision.
-
-    def redacted(self) -> Self:
-        return self
 
 
 class Flip(ArgumentKind):

@@ -4,8 +4,7 @@ Besides its file, a kind has templates: `question-NAME.j2` in each voice says it
 `plain/figures-NAME.j2` gives the figures that it rests on. It counts once a set of rules lists it.
 """
 
-from abc import abstractmethod
-from typing import TYPE_CHECKING, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from debate.support.schema import Strict
 from debate.table.columns import Floats, Ints, Mask
@@ -19,11 +18,10 @@ if TYPE_CHECKING:
 
 
 class Facts(Strict):
-    """What an argument cites. It is stored in the record, so speech and replay need no table."""
+    """What an argument cites. It is stored in the record, so speech and replay need no table.
 
-    @abstractmethod
-    def redacted(self) -> Self:
-        """Without ids, the subject's own values or anyone's row."""
+    Its fields survive `--redact` only if report/transcript/redaction.py lists them.
+    """
 
 
 class GapPart(NamedTuple):

@@ -1,7 +1,5 @@
 """Is a factor that explains the gap only the group under another name?"""
 
-from typing import Self
-
 from debate.evidence.explanations.calls import Crux, Rerun, proxy_cruxes, without
 from debate.evidence.explanations.factors import Factor, split_gap
 from debate.evidence.kinds.kind import ArgumentKind, Facts
@@ -16,9 +14,6 @@ class ProxyFacts(Facts):
     disputed: tuple[Factor, ...] = ()
     without: Rerun | None = None
     suspect: bool = False  # They carry much of the gap and track the group, or the verdict turns on them.
-
-    def redacted(self) -> Self:
-        return self
 
 
 class Proxy(ArgumentKind):

@@ -1,7 +1,6 @@
 """Might something that the table lacks explain the gap, and how strong would it have to be?"""
 
 from math import sqrt
-from typing import Self
 
 import numpy as np
 
@@ -21,9 +20,6 @@ class UnrecordedFacts(Facts):
     whole: float  # The group's unexplained gap, were nothing assumed.
     strongest: Part | None  # Of the recorded factors, across the table.
     e_value: float | None
-
-    def redacted(self) -> Self:
-        return self
 
 
 class Unrecorded(ArgumentKind):

@@ -13,11 +13,10 @@ from debate.game.replay import positions_again, replayed
 from debate.game.stances import needs_the_table
 from debate.game.state import State, TurnPolicy
 from debate.report.transcript.agreeing import Disagreement, agree, require
-from debate.report.transcript.checking_words import check_phrases as check_phrases
 from debate.report.transcript.checking_words import check_wording
 from debate.report.transcript.own_words import own_words
 from debate.report.transcript.record import CAVEAT, Record
-from debate.report.transcript.write_up import PEOPLE_LISTED
+from debate.report.transcript.write_up import PEOPLE_LISTED, fits_alike
 from debate.report.voice.scene import explored_ruling
 from debate.support import limits
 from debate.support.errors import InputError, quoted
@@ -202,6 +201,11 @@ def _replayed(record: Record, steps: Sequence[Step], policy: TurnPolicy) -> Stat
     return replayed(record.evidence, seats, owners, steps, policy)
 
 
+def can_rank_again(record: Record) -> bool:
+    """Whether the table alone gives the order of cases. A model's flips would come first."""
+    return fits_alike(record) and not (record.profile.obstacle or (record.finding and record.finding.flips))
+
+
 def not_checked(record: Record, *, with_table: bool) -> str:
     """What `check`, and `recount` if there is a table, must take on trust."""
     recounted = with_table and not record.redacted
@@ -210,7 +214,8 @@ def not_checked(record: Record, *, with_table: bool) -> str:
     unchecked = {
         "that the counts and estimates come from the table": not recounted,
         "that the subject was named and not picked": not record.picked,
-        "that the subject is the strongest case": record.picked and not recounted,
+        "that the subject is the strongest case": record.picked
+        and not (recounted and can_rank_again(record)),
         "what its own words mean": own_words(record) or record.words.columns or record.words.values,
         "the title and description": record.title or record.description,
         "the notes": record.notes,

@@ -8,9 +8,12 @@ from pydantic import BaseModel
 from debate.evidence.group_data import GroupData
 from debate.evidence.kinds.kind import Facts
 from debate.evidence.neighbours import Neighbours
+from debate.evidence.picking import strongest_case
 from debate.evidence.robustness import retrials
 from debate.evidence.subject import Evidence
-from debate.report.transcript.checking import Disagreement, agree, check_phrases
+from debate.report.transcript.agreeing import Disagreement, agree, require
+from debate.report.transcript.checking import can_rank_again
+from debate.report.transcript.checking_words import check_phrases
 from debate.report.transcript.record import Record
 from debate.report.transcript.write_up import data_summary, fits_alike, listed_people
 from debate.report.voice.words import Words, headline
@@ -93,6 +96,19 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
             f"could explain that. Estimated afresh, the verdict is “{headline(ruling).lower()}”, strength "
             f"{score(ruling.strength)}; the transcript has “{headline(record.ruling).lower()}”, strength "
             f"{score(record.strength)}."
+        ]
+    return _check_picking(record, neighbours)
+
+
+def _check_picking(record: Record, neighbours: Neighbours) -> list[str]:
+    """Anyone may be named, the strongest case included, so that a false `picked` can only be remarked on."""
+    if not can_rank_again(record) or not (record.picked or record.verdict == "biased"):
+        return []
+    is_strongest = strongest_case([neighbours.group_data]) == neighbours.row
+    require(is_strongest or not record.picked, "The subject is said to be the strongest case, and is not.")
+    if is_strongest and not record.picked:
+        return [
+            "The transcript does not say so, but its subject is the group's strongest case, and not typical."
         ]
     return []
 

@@ -6,7 +6,6 @@ from typing import Any, TypeVar, cast
 from pydantic import BaseModel
 
 from debate.evidence.facts import Difference
-from debate.evidence.kinds.kind import Facts
 from debate.evidence.rules import Rules
 from debate.game.moves import HUMAN, REFEREE, Step
 from debate.game.strategies.agents import STRATEGIES
@@ -29,8 +28,6 @@ def redacted(record: Record) -> Record:
 
 def _rebuilt(part: Part, record: Record) -> Part:
     """A field on neither list is left to its default."""
-    if isinstance(part, Facts):
-        return cast(Part, part.redacted())
     if isinstance(part, tuple):
         return cast(Part, tuple(_rebuilt(each, record) for each in part))
     if isinstance(part, Mapping):
@@ -131,6 +128,19 @@ STAYS = {
     "Step": "kind side neighbourhood question replies_to adds removes strength inherited",
     "Tally": "count favourable",
     "Words": "favourable group others worse people singular columns values",
+    # The facts that kinds of argument cite.
+    "ByOutcome": "good bad",
+    "ComparatorFacts": "standard reversals",
+    "Contrast": "condition group others",
+    "Factor": "feature explains contrast",
+    "FactorFacts": "gap cited rest remainder",
+    "FlipFacts": "to",
+    "Outcomes": "everyone nearby",
+    "ProxyFacts": "cruxes disputed without suspect",
+    "Rerun": "ruling gap finding",
+    "Reversals": "group others",
+    "Sides": "group others",
+    "UnrecordedFacts": "cruxes whole strongest e_value",
 }
 # What stands in for each of the rest: a value, or a function of the model and the whole record.
 GOES: dict[str, dict[str, Any]] = {
@@ -147,8 +157,11 @@ GOES: dict[str, dict[str, Any]] = {
         "chat": None,
     },
     "Assertion": {"text": WITHHELD},
+    "ComparatorFacts": {"people": ()},
     "Condition": {"typed": None},
+    "FileFacts": {"against": (), "in_favour": ()},
     "GroupFinding": {"region": None},  # It may hold the subject, and so give their values.
+    "Outcomes": {"good": None},
     "OwnedNeighbourhood": {
         "owner": lambda found, record: _alias(found.owner, record),
         "skipped": None,
