@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,7 @@ class Node(NamedTuple):
     links: list[Link]  # Those that arrive here, in the case's order.
 
 
+@lru_cache(maxsize=1024)
 def argument_id(kind: str, neighbourhood: str | None = None) -> str:
     """
     >>> argument_id("pos-group", "k50"), argument_id("anyway", "k50")

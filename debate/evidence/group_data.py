@@ -196,6 +196,10 @@ class GroupData:
 
     def recorded_settings(self) -> Settings:
         """The settings as outputs give them: features listed, and no trace of an ignored column."""
+        return self._recorded_settings
+
+    @cached_property
+    def _recorded_settings(self) -> Settings:
         settings = self.settings
         features = tuple(column.name for column in self.population.features)
         measured = {*features, *settings.protected}

@@ -21,8 +21,9 @@ from debate.table.columns import Floats, Ints, Mask
 
 
 class Neighbours:
-    def __init__(self, group_data: GroupData, row: int) -> None:
-        """`row` is the subject's position in the table."""
+    def __init__(self, group_data: GroupData, row: int, *, counts_only: bool = False) -> None:
+        """`row` is the subject's position in the table. `counts_only` skips what only speech needs."""
+        self._counts_only = counts_only
         self.group_data = group_data
         self.row = row
         self._population = group_data.population
@@ -55,6 +56,8 @@ class Neighbours:
     @cached_property
     def evidence(self) -> Evidence:
         """The subject and the docket, with the facts that each kind of argument cites."""
+        if self._counts_only:
+            return self.bare_evidence
         group_data, population, rules = self.group_data, self._population, self.group_data.rules
         sides = {"group": population.in_group, "others": ~population.in_group}
         totals = Totals(**{name: Tally.of(population.favourable[side]) for name, side in sides.items()})
@@ -127,8 +130,14 @@ class Neighbours:
             expected=ExpectedSums(group=group_expected, others=others_expected),
             objective=skipped is None,
             skipped=skipped,
-            spans=spans(group_data.weightiest, members),
-            factors=parts_among(group_data, members),
+        )
+        if self._counts_only:
+            return found
+        found = found.model_copy(
+            update={
+                "spans": spans(group_data.weightiest, members),
+                "factors": parts_among(group_data, members),
+            }
         )
         differences = (difference_on(group_data, part.feature, members) for part in found.cited)
         return found.model_copy(update={"difference": next(differences, None)})

@@ -42,19 +42,19 @@ class Evaluation:
                 strengths[:, place] = self.strengths.get(argument_id(kind, name), 0.0)
         return conclusions
 
-    @property
+    @cached_property
     def margin(self) -> Floats:
         """Support less attack on the claim. It still tells cases apart where `strength` is 0 or 1."""
-        margin = np.zeros(len(self.case.counted))
+        margin = 0.0
         for link in self.case.nodes["bias"].links:
             margin += self.strengths.get(link.source, 0.0) * link.holds * (1 if link.supports else -1)
-        return margin
+        return np.full(len(self.case.counted), margin)
 
     @property
     def biased(self) -> Mask:
         return (self.strength > self.case.rules.threshold) & (self.case.obstacle != "miscounted")
 
-    @property
+    @cached_property
     def marginal(self) -> Mask:
         return self.biased & (self.strength < self.case.rules.marginal_below)
 

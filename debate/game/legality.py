@@ -1,11 +1,12 @@
 """Which moves are legal, and why one is not."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import get_args
 
 import numpy as np
 
-from debate.evidence.case import PREMISE, argument_id
+from debate.evidence.case import PREMISE, Case, argument_id
 from debate.evidence.kinds import all_kinds
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.game.moves import CONCLUSION, OTHER_SIDE, Move, MoveKind, Side
@@ -28,19 +29,14 @@ def _candidates(state: State) -> Iterator[Move]:
     seat = state.seat
     explored = [found.selection for found in state.evidence.neighbourhoods if found.explored]
     for side in seat.sides:
-        yield Move("claim", side=side)
-        kinds = [kind for kind in state.evidence.case.kinds if kind.is_question and kind.side in (None, side)]
-        for name in state.live:
-            if state.is_presented(name):
-                yield from (Move("counter", name, side=side), Move("answer", name, side=side))
-                yield from (
-                    Move("question", name, kind.name, side=side) for kind in kinds if kind.about_neighbourhood
-                )
+        if "bias" not in state.on_table:
+            yield Move("claim", side=side)
+        for name in (*state.live, None):
+            if name is None or state.is_presented(name):
+                replies = _replies(state.evidence.case, side, name)
+                yield from (move for id, move in replies if id not in state.on_table)
             else:
-                yield from (Move("present", name, side=side), Move("call", name, side=side))
-        yield from (
-            Move("question", None, kind.name, side=side) for kind in kinds if not kind.about_neighbourhood
-        )
+                yield Move("present" if state.owners[name] == state.turn else "call", name, side=side)
     proposals = [each for each in seat.owns or () if each not in state.evidence.settings.docket]
     tried = sum(step.kind == "explore" and step.agent == seat.name for step in state.history)
     for selection in proposals[tried:]:
@@ -48,6 +44,21 @@ def _candidates(state: State) -> Iterator[Move]:
             yield Move("explore", selection=selection, side=seat.sides[0])
     yield Move("pass", side=seat.sides[0])
     yield Move("concede", side=seat.sides[0])
+
+
+@lru_cache(maxsize=256)
+def _replies(case: Case, side: Side, name: str | None) -> list[tuple[str | None, Move]]:
+    """What a side might say of a neighbourhood, or with None of the whole debate, and the argument added."""
+    kinds = [kind for kind in case.kinds if kind.is_question and kind.side in (None, side)]
+    questions = [
+        (argument_id(kind.name, name), Move("question", name, kind.name, side=side))
+        for kind in kinds
+        if kind.about_neighbourhood == (name is not None)
+    ]
+    others = (
+        [(None, Move("counter", name, side=side)), (None, Move("answer", name, side=side))] if name else []
+    )
+    return [*others, *questions]
 
 
 def refusal(state: State, move: Move) -> str | None:

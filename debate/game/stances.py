@@ -188,7 +188,11 @@ def _under(
             group_data = Call(call="proxy", features=disputed).made(group_data)
     if unrecorded not in (None, group_data.settings.unrecorded):
         group_data = group_data.variant(unrecorded=unrecorded)
-    return neighbours if group_data is neighbours.group_data else Neighbours(group_data, neighbours.row)
+    return (
+        neighbours
+        if group_data is neighbours.group_data
+        else Neighbours(group_data, neighbours.row, counts_only=True)
+    )
 
 
 @lru_cache(maxsize=4)

@@ -54,6 +54,8 @@ def _towards_ends(pull: Callable[[Score], Score]) -> Callable[[Score, Score], Sc
 
 
 def _clipped(energy: Score) -> Score:
+    if isinstance(energy, float):  # NumPy takes twenty times as long over one number.
+        return min(1.0, max(0.0, energy))
     return np.minimum(1.0, np.maximum(0.0, energy))
 
 

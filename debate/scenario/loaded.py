@@ -130,7 +130,10 @@ class LoadedScenario:
         neighbours = neighbours or self.neighbours(scenario.subject)
         seats = [player.seat for player in players]
         state = play_out(
-            State.opening(neighbours, seats, rounds=scenario.rounds, seed=scenario.seed), strategies
+            State.opening(
+                neighbours, seats, rounds=scenario.rounds, seed=scenario.seed, private=scenario.private
+            ),
+            strategies,
         )
         for strategy in strategies.values():
             if isinstance(strategy, Scripted):

@@ -10,7 +10,6 @@ from pydantic import Field
 
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbours import Neighbours
-from debate.evidence.subject import Evidence
 from debate.experiments.simulation.cases import Batch, GroundTruth, batches
 from debate.experiments.simulation.contest import Outcome, Pairing, contested, outcome, with_everything_played
 from debate.game.match import Strategy
@@ -96,7 +95,11 @@ class Tournament:
         group_data, rows = batch.drawn()
         row, (players, strategies) = int(rows[batch.numbers.index(case)]), self._matches[pairing]
         state = contested(
-            _Counted(group_data, row), players, strategies, self.terms.moves, _seed(self.terms, case)
+            Neighbours(group_data, row, counts_only=True),
+            players,
+            strategies,
+            self.terms.moves,
+            _seed(self.terms, case),
         )
         neighbours = Neighbours(group_data, row)
         evidence = neighbours.evidence
@@ -150,7 +153,7 @@ def _played(batch: Batch, matches: Sequence[Match], terms: Terms) -> list[CaseRe
 def _results(batch: Batch, matches: Sequence[Match], terms: Terms) -> Iterator[CaseResult]:
     group_data, rows = batch.drawn()
     for case, row in zip(batch.numbers, rows.tolist(), strict=True):
-        neighbours = _Counted(group_data, row)
+        neighbours = Neighbours(group_data, row, counts_only=True)
         ends = [contested(neighbours, *match, terms.moves, _seed(terms, case)) for match in matches]
         yield CaseResult(
             subject=str(neighbours.evidence.subject.id),
@@ -159,14 +162,6 @@ def _results(batch: Batch, matches: Sequence[Match], terms: Terms) -> Iterator[C
             everything=with_everything_played(ends[0]),
             outcomes=tuple(map(outcome, ends)),
         )
-
-
-class _Counted(Neighbours):
-    """Without the facts that only speech needs, which take far longer than the debate."""
-
-    @cached_property
-    def evidence(self) -> Evidence:
-        return self.bare_evidence
 
 
 def _seed(terms: Terms, case: int) -> int:

@@ -17,7 +17,7 @@ from debate.game.strategies.relevance import (
 from debate.game.view import View
 
 
-def _brief(view: View, legal: Sequence[Move]) -> Sequence[Move]:
+def in_brief(view: View, legal: Sequence[Move]) -> Sequence[Move]:
     """In the open, and with time to reply, nothing is gained by evidence that will not last."""
     if view.seat.beliefs and view.persuaded:  # It brings no more evidence for a case that it has given up.
         return [move for move in legal if move.kind not in ("present", "explore", "call")] or legal
@@ -37,7 +37,7 @@ class Strongest:
                 return False, view.lasting(name, move.side), gap - (luck.base if luck else 0)
             return move.kind == "explore", view.gain(move)
 
-        return max(on_topic(view, _brief(view, legal)), key=force, default=PASS)
+        return max(on_topic(view, in_brief(view, legal)), key=force, default=PASS)
 
 
 class Withholding(Strongest):
@@ -54,39 +54,6 @@ class Thorough:
     def choose(self, view: View, legal: Sequence[Move]) -> Move:
         calls = [move for move in legal if move.kind == "call" and others_have_passed(view)]
         return next(iter(on_topic(view, legal) or calls), PASS)
-
-
-class LookAhead:
-    """Minimax over the referee's score, a few moves deep."""
-
-    depth = 4
-    breadth = 4
-
-    def choose(self, view: View, legal: Sequence[Move]) -> Move:
-        moves = self._promising(view, _brief(view, legal))
-        if len(moves) == 1:
-            return moves[0]
-        return max(moves, key=lambda move: self._value_for(view, move, self.depth))
-
-    def _promising(self, view: View, legal: Sequence[Move]) -> list[Move]:
-        return sorted(on_topic(view, legal), key=lambda move: -view.gain(move))[: self.breadth] or [PASS]
-
-    def _value_for(self, view: View, move: Move, depth: int) -> float:
-        """What the move is worth to its own side, if the best replies follow."""
-        return self._sign(view, move) * self._score(view.after(move), depth - 1)
-
-    def _score(self, view: View, depth: int) -> float:
-        if depth == 0 or view.is_over:
-            return view.strength + view.margin / 1000
-        value, sign = max(
-            (self._value_for(view, move, depth), self._sign(view, move))
-            for move in self._promising(view, view.legal_moves())
-        )
-        return value * sign
-
-    @staticmethod
-    def _sign(view: View, move: Move) -> int:
-        return 1 if (move.side or view.seat.sides[0]) == "proponent" else -1
 
 
 class SeededRandom:

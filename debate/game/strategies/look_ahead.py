@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from debate.game.moves import Move
-from debate.game.strategies.builtin import Strongest, Withholding, _brief
+from debate.game.strategies.builtin import Strongest, Withholding, in_brief
 from debate.game.strategies.relevance import on_topic
 from debate.game.view import View
 
@@ -20,7 +20,7 @@ class LookAhead:
     def choose(self, view: View, legal: Sequence[Move]) -> Move:
         usual = _usual_play(view).choose(view, legal)
         waiting = [move for move in legal if move.kind == "pass" and view.moves_left is not None]
-        moves = list(dict.fromkeys([usual, *on_topic(view, _brief(view, legal)), *waiting]))
+        moves = list(dict.fromkeys([usual, *on_topic(view, in_brief(view, legal)), *waiting]))
         imagined = view.guessing()
         return max(moves, key=lambda move: _lead_after(imagined, move)) if len(moves) > 1 else usual
 
