@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 import pandas as pd
 
@@ -21,7 +21,7 @@ from debate.game.strategies.agents import AgentLike
 from debate.llm.server import Server
 from debate.models.given import is_model
 from debate.report.transcript.transcript import Transcript
-from debate.scenario.auditing import audit_source
+from debate.scenario.auditing import audit_source, with_rival
 from debate.scenario.file import Scenario, load_scenario
 from debate.scenario.loaded import LoadedScenario
 from debate.support.errors import InputError, quoted
@@ -30,6 +30,7 @@ from debate.support.progress import Progress, silent
 from debate.support.schema import validated
 from debate.table.reading import read_frame, with_options
 from debate.table.table import Table
+from debate.table.typed_formats import arrow_frame
 
 if TYPE_CHECKING:
     from debate.experiments.calibration_results import Calibration
@@ -40,12 +41,16 @@ ConditionLike: TypeAlias = str | Mapping[Any, Any] | Sequence[str | Mapping[Any,
 _log = logging.getLogger("debate")
 
 
+class ArrowTable(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
 class Study:
     """A table of decisions, and the question of whether a group is treated worse in it.
 
-    `source` is a DataFrame, the path of a table or scenario file, or a bundled scenario's name.
-    Any other key of a scenario file (`id`, `ignore`, `reference`, `rules`, `k`, `words` and so on)
-    can be given as a keyword, and overrides the file's.
+    `source` is a pandas, polars or Arrow table, the path of a table or scenario file, or a bundled
+    scenario's name. Any other key of a scenario file (`id`, `ignore`, `reference`, `rules`, `k`, `words`
+    and so on) can be given as a keyword, and overrides the file's.
 
     The decisions are a column of the table, or `decisions` (one for each row), or what `model` makes:
     a fitted estimator, a function of a DataFrame, or a scenario's `[model]` table as a dict. With the
@@ -59,7 +64,7 @@ class Study:
 
     def __init__(
         self,
-        source: pd.DataFrame | str | PathLike[str] | Scenario,
+        source: pd.DataFrame | ArrowTable | str | PathLike[str] | Scenario,
         *,
         favourable: ConditionLike | float | None = None,
         group: ConditionLike | None = None,
@@ -71,6 +76,8 @@ class Study:
     ) -> None:
         if isinstance(source, pd.DataFrame):
             scenario, frame = Scenario(), source.copy()
+        elif hasattr(source, "__arrow_c_stream__") and not isinstance(source, pd.Series):
+            scenario, frame = Scenario(), arrow_frame(source)
         elif isinstance(source, Scenario):
             scenario, frame = source, None
         elif isinstance(source, str | PathLike):
@@ -92,7 +99,7 @@ class Study:
             read_frame(Path(str(scenario.data)), scenario) if frame is None else with_options(frame, scenario)
         )
         if _is_bare(favourable) and (scenario.model or model is not None or decisions is not None):
-            favourable = {_unused_name(Table(frame)): favourable}
+            favourable = {Table(frame).unused_name("decision"): favourable}
         # The keys are given again, so that they outlast what a new `favourable` clears.
         scenario = scenario.overridden({"favourable": favourable, **scenario_keys})
         self.loaded = LoadedScenario(
@@ -133,7 +140,7 @@ class Study:
     def audit(
         self,
         *,
-        against: str | None = None,
+        against: object | None = None,
         min_size: int = MIN_SIZE,
         min_ratio: float | None = None,
         max_error_gap: float | None = None,
@@ -142,17 +149,18 @@ class Study:
     ) -> Audit:
         """Judge every refused member of each group, and each group as a whole.
 
-        `against` names a column of other decisions on the same people, and `min_size` is the smallest
+        `against` is a column's name, a model or a list of other decisions, and `min_size` is the smallest
         intersection to audit. `min_ratio` and `max_error_gap` (in points) set `Audit.gates`. `cases` is
         how many people to debate for each finding, and `scheduler` the address of a Dask cluster.
 
         >>> Study("planted-bias").audit().finding
         'biased'
         """
-        options = Options(against, min_size, min_ratio, max_error_gap, cases, scheduler)
+        table, settings, rival = with_rival(self.loaded, against)
+        options = Options(rival, min_size, min_ratio, max_error_gap, cases, scheduler)
         loaded = self.loaded
         source = audit_source(loaded, self._opener(compared=against is not None))
-        found = audit_table(loaded.table, loaded.settings, source, options, loaded.progress)
+        found = audit_table(table, settings, source, options, loaded.progress)
         self._notify_of_result(found.notes)
         return found
 
@@ -252,13 +260,6 @@ def _is_bare(favourable: object) -> bool:
     if isinstance(favourable, str):
         return not re.match(r"\s*[^\s!=<>≤≥≠][^=<>≤≥≠]*[=<>≤≥≠]", favourable)
     return favourable is not None and not isinstance(favourable, Mapping)
-
-
-def _unused_name(table: Table) -> str:
-    name = "decision"
-    while name in table:
-        name = f"model {name}"
-    return name
 
 
 def _server(llm: Mapping[str, Any] | None, scenario: Scenario) -> Server | None:

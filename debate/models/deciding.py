@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from debate.evidence.settings import Settings
-from debate.models.given import given_model
+from debate.models.given import given_model, is_model
 from debate.models.logistic import train_on_split
 from debate.models.model import Model, own_columns
 from debate.models.saved import load_skops
@@ -44,7 +45,30 @@ class Deciding:
 
     def by_list(self, decisions: object) -> Decided:
         self._check_roles()
-        return Decided(self._with(aligned(self.table, decisions)))
+        return Decided(self._with(self._aligned(decisions)))
+
+    def as_a_rival(self, against: object) -> tuple[Table, str, tuple[str, ...]]:
+        """The table with a column for another model's or list's decisions, its name, and what that reads."""
+        inputs: tuple[str, ...] = ()
+        if is_model(against):
+            model = self._given(against, None)
+            self._refuse_outcomes(model.inputs)
+            decisions = model.decide(model.encode(self.table))
+            inputs = model.inputs if hasattr(against, "predict") else ()
+        else:
+            decisions = self._aligned(against)
+        name = self.table.unused_name("other decision")
+        decided = self.table[self.question.favourable.column].known
+        return self.table.with_column(name, decisions.where(decided)), name, inputs
+
+    def _aligned(self, decisions: object) -> "pd.Series[Any]":
+        in_order = aligned(self.table, decisions)
+        if isinstance(decisions, pd.Series) and not decisions.index.equals(self.table.whole.frame.index):
+            self.notify(
+                "The decisions are in another order than the table, and were matched to it by their index. "
+                "If they go by position, pass decisions.to_numpy()."
+            )
+        return in_order
 
     def by_model(self, model: object, server: "Server | None") -> Decided:
         """`model` is a scenario's section, a fitted estimator or a function."""
@@ -125,7 +149,7 @@ class Deciding:
         inputs = tuple(name for name in self.table.names if name not in hidden)
         return Model(
             inputs,
-            lambda rows: own_columns(rows, inputs).set_axis(list(inputs), axis=1),
+            lambda rows: own_columns(rows, inputs, tidy=True).set_axis(list(inputs), axis=1),
             classifier.predict,
             costly=True,
         )
@@ -136,7 +160,8 @@ class Deciding:
         return Decided(self._with(decisions), model, self._unread(model))
 
     def _trained(self, section: ModelSection) -> Decided:
-        table, decision = self.table, self.question.favourable.column
+        """Rows that are not audited are still learnt from, so that --where does not change the model."""
+        table, decision = self.table.before_where, self.question.favourable.column
         label = section.label or (decision if decision in table else self._truth)
         if not label:
             raise InputError(
@@ -162,7 +187,9 @@ class Deciding:
             f"A logistic regression was trained on {counted(int(trained_on.sum()), 'row')}, which get no "
             f"decision. Only the other {int(trained.held_out.sum()):,} are debated."
         )
-        return Decided(self._with(trained.decisions), trained.model, self._unread(trained.model), trained_on)
+        audited = self.table.cut.rows if self.table.cut and self.table.left_out else np.arange(len(table))
+        decided = self._with(trained.decisions.iloc[audited])
+        return Decided(decided, trained.model, self._unread(trained.model), trained_on[audited])
 
     def _refuse_outcomes(self, inputs: tuple[str, ...]) -> None:
         if leaked := sorted(self._outcomes.intersection(inputs)):

@@ -1,6 +1,6 @@
 """What every kind of model has in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import pandas as pd
 
 from debate.support.errors import InputError
 from debate.support.phrasing import printable
+from debate.table.cells import Origin, cell_text
 from debate.table.columns import Column, Floats, folded
 from debate.table.conditions import COMPARISONS, Condition
 from debate.table.kinds import Meaning, typed_column
@@ -46,11 +47,44 @@ def cause_of(error: Exception) -> str:
     return printable(f"{type(error).__name__}: {short}" if short else type(error).__name__)
 
 
-def own_columns(table: Table, names: tuple[str, ...]) -> pd.DataFrame:
-    """These columns as a user's model knows them: with their own labels and types."""
-    frame = table.model_input()
+def own_columns(table: Table, names: Sequence[str], *, tidy: bool = False) -> pd.DataFrame:
+    """These columns as a user's model knows them: a frame's as they are, and a file's as pandas reads them.
+
+    `tidy` gives a file's text as reports spell it instead.
+    """
+    if table.origin.as_text:
+        return pd.DataFrame({name: _as_read(table, name, tidy) for name in names})
+    frame = table.frame
     places = {folded(column_name(label) or unnamed(place)): place for place, label in enumerate(frame)}
-    return frame.iloc[:, [places[folded(name)] for name in names]]
+    own = frame.iloc[:, [places[folded(name)] for name in names]]
+    own.attrs = {key: value for key, value in own.attrs.items() if not isinstance(value, Origin)}
+    return own
+
+
+def _as_read(table: Table, name: str, tidy: bool) -> Any:
+    """What the user says of a column is for the audit, and changes nothing that the model is given."""
+    meaning = table.meanings.get(folded(name), Meaning())
+    try:
+        plain = Meaning(keep=meaning.keep)
+        column = (
+            table[name] if meaning == plain else typed_column(name, table.cells(name), plain, table.origin)
+        )
+    except InputError:  # The model may not use this column. Whoever asks for it by name is told.
+        return table.frame.iloc[:, table.places(name)[0]].to_numpy(dtype=object)
+    complete = column.known.all()
+    if column.kind == "number":
+        whole = complete and all(label.lstrip("-").isdigit() for label in column.labels)
+        return column.values().astype(np.int64) if whole else column.values()
+    keys = [folded(label) for label in column.labels[:3]]
+    if set(keys) <= {"false", "true"}:
+        truths = np.array([*(key == "true" for key in keys), np.nan], dtype=object)[column.codes]
+        return truths.astype(bool) if complete else truths
+    if tidy:
+        return np.array([*column.labels, np.nan], dtype=object)[column.codes]
+    cells = table.cells(name).to_numpy(dtype=object, copy=True)
+    absent = np.flatnonzero(~column.known)
+    cells[absent] = [cell if cell_text(cell).strip() == "?" else np.nan for cell in cells[absent]]
+    return cells
 
 
 def typed_decisions(decisions: "pd.Series[Any]", favourable: Condition) -> Column:

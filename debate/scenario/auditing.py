@@ -5,9 +5,24 @@ from pathlib import Path
 from debate.analyses.audit.commands import Opener
 from debate.analyses.audit.source import Source
 from debate.evidence.neighbours import Neighbours
+from debate.evidence.settings import Settings
+from debate.models.deciding import Deciding
 from debate.report.transcript.transcript import Transcript
 from debate.scenario.file import Scenario
 from debate.scenario.loaded import LoadedScenario
+from debate.table.table import Table
+
+
+def with_rival(loaded: LoadedScenario, against: object) -> tuple[Table, Settings, str | None]:
+    """The table, the question, and the column to compare with, which a model or a list fills."""
+    table, settings = loaded.table, loaded.settings
+    if against is None or isinstance(against, str):
+        return table, settings, against
+    asked = settings.changed(favourable=loaded.scenario.question().favourable)
+    table, name, inputs = Deciding(table, asked, loaded.notify, loaded.progress).as_a_rival(against)
+    # What either model reads may explain its decisions, unless the user set it aside.
+    readmitted = set(inputs) - set(map(table.name_of, loaded.scenario.ignore))
+    return table, settings.changed(ignore=tuple(sorted(set(settings.ignore) - readmitted))), name
 
 
 def audit_source(loaded: LoadedScenario, opener: Opener) -> Source:

@@ -59,7 +59,13 @@ class Column:
 
     def counts(self) -> Ints:
         """For each label, how many rows have it."""
-        return np.bincount(self.codes[self.known], minlength=len(self.labels))
+        return self._counts
+
+    @cached_property
+    def _counts(self) -> Ints:
+        counts = np.bincount(self.codes + 1, minlength=len(self.labels) + 1)[1:]
+        counts.flags.writeable = False
+        return counts
 
     def label(self, row: int) -> str | None:
         code = int(self.codes[row])
@@ -74,6 +80,8 @@ class Column:
         """These rows alone, with the values that no longer occur dropped."""
         codes = self.codes[rows]
         occurring = np.flatnonzero(np.bincount(codes + 1, minlength=len(self.labels) + 1)[1:])
+        if len(occurring) == len(self.labels):
+            return replace(self, codes=codes)
         recoded = np.full(len(self.labels) + 1, MISSING, dtype=np.int32)
         recoded[occurring] = np.arange(len(occurring))
         return replace(

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.csv
 
 from debate.support import limits
 from debate.support.errors import InputError, quoted
@@ -64,6 +65,25 @@ def delimited_rows(content: bytes, delimiter: str) -> Iterator[Row]:
             f"A quote on line {line:,} is not closed at the end of its cell. Close it, and double any quote "
             "within the cell."
         ) from error
+
+
+def plain_columns(content: bytes, delimiter: str, line: int, width: int) -> list[pa.ChunkedArray] | None:
+    """The rows from this line on, read in bulk. None if a quote or an uneven row calls for more care."""
+    if b'"' in content or delimiter == " " or not delimiter.isascii() or _SEP_LINE.match(content):
+        return None
+    start = sum(map(len, content[:_SNIFFED_BYTES].splitlines(keepends=True)[: line - 1]))
+    names = list(map(str, range(width)))
+    with suppress(pa.ArrowInvalid):
+        if start < _SNIFFED_BYTES:
+            return list(
+                pyarrow.csv.read_csv(
+                    pa.BufferReader(memoryview(content)[start:]),
+                    pyarrow.csv.ReadOptions(column_names=names, use_threads=False),
+                    pyarrow.csv.ParseOptions(delimiter=delimiter),
+                    pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+                ).columns
+            )
+    return None
 
 
 def decimal_mark(frame: pd.DataFrame, default: str | None) -> str | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -136,7 +137,8 @@ def _parsed(content: bytes, suffix: str, options: ReadOptions) -> tuple[pd.DataF
     _refuse(options, "a text file", "sheet")
     delimiter = options.delimiter or formats.delimiter_of(content)
     rows, count = formats.delimited_rows(content, delimiter), count_lines(content) - SPARE_LINES
-    frame, skipped = frame_from_rows(rows, count, names=names, header_row=header_row)
+    in_bulk = partial(formats.plain_columns, content, delimiter)
+    frame, skipped = frame_from_rows(rows, count, names=names, header_row=header_row, in_bulk=in_bulk)
     usual = None if delimiter == ";" else "."
     decimal = options.decimal or (usual if delimiter == "," else formats.decimal_mark(frame, usual))
     return frame, Origin(decimal, as_text=True, remarks=(*remarks, *skipped))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TypeAlias
 
@@ -24,17 +24,24 @@ Row: TypeAlias = tuple[int, list[str]]  # Its line in the file, from 1, and its 
 _SAMPLE_ROWS = 100
 _MOST_HEADERS = 3
 _FEW_VALUES = 8
+_NOTHING = r"[\s\pZ\pC]*"
 _BATCH_CELLS = 200_000
 _TOTALS = {"total", "totals", "grand total", "sum"}
 _NUMERAL = re.compile(r"\s*-?\d[\d.,]*\s*")
 
 
 def frame_from_rows(
-    rows: Iterable[Row], lines: int, *, names: Sequence[str] | None, header_row: int | None
+    rows: Iterable[Row],
+    lines: int,
+    *,
+    names: Sequence[str] | None,
+    header_row: int | None,
+    in_bulk: Callable[[int, int], list[pa.ChunkedArray] | None] = lambda line, width: None,
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table as text, and a remark on every row with something in it that was left out.
 
     `lines` is how many rows there are at least, so that too large a table is refused before it is read.
+    `in_bulk` may give the columns from a line on, at a width, faster than `rows` does.
     """
     filled = (row for row in rows if "".join(row[1]).strip() and row[0] >= (header_row or 0))
     sample = list(islice(filled, _SAMPLE_ROWS))
@@ -65,7 +72,9 @@ def frame_from_rows(
         width = len(header)
 
     source = f"the header on line {first[0]:,} has" if names is None else "--columns names"
-    columns = _columns(_people(chain(body, filled), header, width, source, remarks), width)
+    columns = in_bulk(body[0][0], width) if len(sample) == _SAMPLE_ROWS and body else None
+    if columns is None or not _all_people(columns, header):
+        columns = _columns(_people(chain(body, filled), header, width, source, remarks), width)
     labels = [name if name.strip() else unnamed(place) for place, name in enumerate(header[:width])]
     kept = [place for place in range(width) if place < needed or not matching(columns[place], r"\s*").all()]
     if kept and kept[-1] >= len(header):
@@ -171,6 +180,20 @@ def _people(
         remarks.append(f"Skipped the totals on line {last[0]:,}.")
     else:
         yield last[1]
+
+
+def _all_people(columns: list[pa.ChunkedArray], header: list[str]) -> bool:
+    """Whether there is no empty row, repeat of the header, row of totals or overlong cell to deal with."""
+    blank = np.flatnonzero(matching(columns[0], _NOTHING))
+    for column in columns[1:]:
+        blank = blank[matching(column.take(blank), _NOTHING)] if len(blank) else blank
+    last = _keys(column[-1].as_py() for column in columns)
+    return not (
+        len(blank)
+        or any(key.rstrip(":") in _TOTALS for key in last[:1])
+        or pc.any(pc.equal(columns[0], header[0])).as_py()
+        or max(pc.max(pc.binary_length(column)).as_py() for column in columns) > limits.CELL_CHARACTERS
+    )
 
 
 def _columns(rows: Iterator[list[str]], width: int) -> list[pa.ChunkedArray]:

@@ -61,6 +61,9 @@ class Table:
     def __contains__(self, given: str) -> bool:
         return folded(given) in self._names
 
+    def unused_name(self, name: str) -> str:
+        return self.unused_name(f"model {name}") if name in self else name
+
     def name_of(self, given: str) -> str:
         """The table's own spelling of a column's name."""
         name = self._names.get(folded(column_name(given)))
@@ -127,8 +130,11 @@ class Table:
         places, texts = distinct_texts(name, self.cells(name))
         return places, as_list(texts)
 
+    def places(self, name: str) -> list[int]:
+        return self._places[folded(name)]
+
     def cells(self, name: str) -> "pd.Series[Any]":
-        places = self._places[folded(name)]
+        places = self.places(name)
         first, *others = (self.frame.iloc[:, place] for place in places)
         if not all(first.equals(other) for other in others):
             raise InputError(
@@ -197,20 +203,6 @@ class Table:
             return f"{'-' * sign}{''.join(map(str, digits))}e{exponent}"
         return cell_text(number)
 
-    def model_input(self) -> pd.DataFrame:
-        """The rows as a model expects them: a user's own frame as it is, and a file's text typed."""
-        if not self.origin.as_text:
-            own = self.frame.copy(deep=False)
-            own.attrs = {key: value for key, value in own.attrs.items() if not isinstance(value, Origin)}
-            return own
-        columns = {}
-        for name in self.names:
-            try:
-                columns[name] = _plain_values(self[name])
-            except InputError:  # The model may not use this column. Whoever asks for it by name is told.
-                columns[name] = self.frame.iloc[:, self._places[folded(name)][0]].to_numpy(dtype=object)
-        return pd.DataFrame(columns)
-
 
 def column_name(label: object) -> str:
     """A frame's column label as text. The levels of a MultiIndex are joined by spaces."""
@@ -274,17 +266,3 @@ def _replaced(cells: "pd.Series[Any]", row: int, cell: Any) -> "pd.Series[Any]":
         if cells.dtype.kind not in "iub" or cell_text(cast.iloc[row]) == cell_text(cell):
             return cast
     return changed.mask(changed.isna()).infer_objects()
-
-
-def _plain_values(column: Column) -> Any:
-    """The values that pandas would read from a clean file."""
-    complete = column.known.all()
-    if column.kind == "number":
-        values = column.values()
-        whole = complete and all(label.lstrip("-").isdigit() for label in column.labels)
-        return values.astype(np.int64) if whole else values
-    keys = [folded(label) for label in column.labels[:3]]
-    truths = set(keys) <= {"false", "true"}
-    labels = [key == "true" for key in keys] if truths else column.labels
-    values = np.array([*labels, np.nan], dtype=object)[column.codes]
-    return values.astype(bool) if truths and complete else values

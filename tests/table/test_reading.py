@@ -11,6 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from debate.models.model import own_columns
 from debate.support import limits
 from debate.support.errors import InputError
 from debate.support.schema import validated
@@ -53,6 +54,10 @@ def read(tmp_path):
         return Table(read_frame(path, validated(ReadOptions, options)))
 
     return read
+
+
+def model_input(table):
+    return own_columns(table, table.names)
 
 
 def labels(table):
@@ -263,7 +268,7 @@ def test_options_for_a_frame():
     frame = pd.DataFrame({"day": ["01/02/2024"], "pay": ["1.200"]})
     table = Table(with_options(frame, ReadOptions(date_order="dmy", decimal=",")))
     assert labels(table) == {"day": ["2024-02-01"], "pay": ["1200"]}
-    assert frame.attrs == table.model_input().attrs == {}
+    assert frame.attrs == model_input(table).attrs == {}
     with pytest.raises(InputError, match="sheet= does not apply"):
         with_options(frame, ReadOptions(sheet="1"))
 
@@ -308,4 +313,4 @@ def test_any_text_is_read_or_refused(tmp_path_factory, pieces, named):
     except InputError as error:
         assert str(error).endswith(".")
     else:
-        assert len(table.model_input()) == len(table) > 0
+        assert len(model_input(table)) == len(table) > 0

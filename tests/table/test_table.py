@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from debate.models.model import own_columns
 from debate.support import limits
 from debate.support.errors import InputError
 from debate.table.kinds import Meaning
@@ -23,6 +24,10 @@ def frame():
         },
         index=[9, 9, 2],
     )
+
+
+def model_input(table):
+    return own_columns(table, table.names)
 
 
 def test_names_are_found_however_they_are_typed(frame):
@@ -75,12 +80,12 @@ def test_a_changed_cell_takes_the_type_and_spelling_of_its_column(frame, column,
     before = frame.copy()
     table = Table(frame)
     changed = table.with_cell(0, column, typed)
-    given = changed.model_input()
+    given = model_input(changed)
     assert given.iloc[0, table.names.index(table.name_of(column))] == cell
     assert changed[column].codes[0] == changed[column].find(typed)
     assert list(map(str, given.dtypes)) == list(map(str, frame.dtypes))
     pd.testing.assert_frame_equal(given[1:], frame[1:], check_categorical=False)
-    pd.testing.assert_frame_equal(table.model_input(), before)
+    pd.testing.assert_frame_equal(model_input(table), before)
 
 
 @pytest.mark.parametrize(
@@ -105,12 +110,12 @@ def test_a_model_gets_a_files_text_typed(tmp_path):
     expected = {
         "age": [30, 40],
         "pay": [1200, 2000.5],
-        "sex": ["F", np.nan],
+        "sex": ["F", "?"],
         "ok": [True, False],
         "day": ["01/02/2024", "02/02/2024"],
     }
-    pd.testing.assert_frame_equal(table.model_input(), pd.DataFrame(expected))
-    assert table.with_cell(1, "pay", "1.125").model_input()["pay"].tolist() == [1200, 1.125]
+    pd.testing.assert_frame_equal(model_input(table), pd.DataFrame(expected))
+    assert model_input(table.with_cell(1, "pay", "1.125"))["pay"].tolist() == [1200, 1.125]
 
 
 def test_a_new_column_goes_by_position_and_leaves_the_rest_alone(frame):
