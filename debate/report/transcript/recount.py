@@ -12,7 +12,7 @@ from debate.evidence.picking import strongest_case
 from debate.evidence.robustness import retrials
 from debate.evidence.subject import Evidence
 from debate.report.transcript.agreeing import Disagreement, agree, require
-from debate.report.transcript.checking import can_rank_again
+from debate.report.transcript.checking import can_rank_again, check_positions
 from debate.report.transcript.checking_words import check_phrases
 from debate.report.transcript.record import Record
 from debate.report.transcript.write_up import data_summary, fits_alike, listed_people
@@ -86,6 +86,7 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
     try:
         _agree_on_estimates(record, evidence, neighbours.evidence.facts)
         _agree_on_retrials(record, neighbours, unvouched)
+        check_positions(record, neighbours)
     except Disagreement as difference:
         if fits_alike(record):
             raise

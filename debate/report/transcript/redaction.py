@@ -97,8 +97,8 @@ def _texts(value: object) -> list[str]:
 
 
 def _moves(record: Record, _: Record) -> tuple[Step, ...]:
-    """An aside cannot be worded afresh."""
-    return tuple(step for step in record.moves if step.kind != "aside")
+    """An aside cannot be worded afresh, and beliefs may name anything."""
+    return tuple(step for step in record.moves if step.kind not in ("aside", "positions"))
 
 
 # By class, the fields that may stay. The models inside them are rebuilt from these lists in their turn.
@@ -186,5 +186,6 @@ GOES: dict[str, dict[str, Any]] = {
         "template_text": None,
         "rhetoric": "",
         "fallback": "",
+        "positions": None,
     },
 }
