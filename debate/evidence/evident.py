@@ -14,10 +14,11 @@ from debate.table.conditions import Condition
 from debate.table.table import Table
 
 
-def with_evident_meanings(question: Settings, frame: pd.DataFrame) -> tuple[Settings, Table]:
+def with_evident_meanings(question: Settings, frame: pd.DataFrame, *, decided: bool) -> tuple[Settings, Table]:
+    """`decided` is false when a model is yet to fill the decision's column."""
     table = question.table(frame)
     found = {
-        "unknown": _unanswered(question, table),
+        "unknown": _unanswered(question, table, decided),
         "keep": _real_nones(question, table),
         "where": _one_row_each(question, table),
     }
@@ -27,10 +28,10 @@ def with_evident_meanings(question: Settings, frame: pd.DataFrame) -> tuple[Sett
     return question, question.table(frame)
 
 
-def _unanswered(question: Settings, table: Table) -> list[Condition]:
+def _unanswered(question: Settings, table: Table, decided: bool) -> list[Condition]:
     """Those who did not say are not among the others, and those not yet decided on were not refused."""
     tests = {condition.column: is_non_answer for condition in (*question.group, *question.reference)}
-    tests[question.favourable.column] = is_undecided
+    tests |= {question.favourable.column: is_undecided} if decided else {}
     found = []
     for name, test in tests.items():
         if name not in table or (column := table[name]).kind not in ("category", "ordinal"):

@@ -112,12 +112,12 @@ class Scenario(ReadOptions, Meanings):
         scenario._meanings_are_final = True
         return scenario
 
-    def read(self, frame: pd.DataFrame) -> tuple[Settings, Table]:
+    def read(self, frame: pd.DataFrame, *, decided: bool = True) -> tuple[Settings, Table]:
         """The question and the table, with the meanings that are evident in it."""
         question = self.question()
         if self._meanings_are_final:
             return question, question.table(frame)
-        return with_evident_meanings(question, frame)
+        return with_evident_meanings(question, frame, decided=decided)
 
     def overridden(self, overrides: Mapping[str, Any]) -> "Scenario":
         """With these keys replaced, and without whatever would then be untrue. None replaces nothing."""

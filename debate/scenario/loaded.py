@@ -69,16 +69,16 @@ class LoadedScenario:
         self.notify = notify
         self.progress = progress
         self.llm = llm
-        scenario.question()  # A slip in it shows before a large file is read.
+        question = scenario.question()
         if frame is None:
             frame = read_frame(Path(str(scenario.data)), scenario)
-        question, table = scenario.read(frame)
-        deciding = Deciding(table, question, notify, progress)
         model = scenario.model if model is None else model
-        if decisions is not None:
-            decided = deciding.by_list(decisions)
-        else:
-            decided = Decided(table) if model is None else deciding.by_model(model, llm)
+        if decisions is not None:  # They are for the rows as given, and are then read like any column.
+            whole = question.changed(where=()).table(frame).whole
+            frame, model = Deciding(whole, question, notify, progress).by_list(decisions).table.frame, None
+        question, table = scenario.read(frame, decided=model is None)
+        deciding = Deciding(table, question, notify, progress)
+        decided = Decided(table) if model is None else deciding.by_model(model, llm)
         self.table, self.model, self._trained_on = decided.table, decided.model, decided.trained_on
         question = question.changed(ignore=(*question.ignore, *decided.unread))
         self.settings = question.resolved(self.table)
