@@ -14,7 +14,9 @@ from debate.table.conditions import Condition
 from debate.table.table import Table
 
 
-def with_evident_meanings(question: Settings, frame: pd.DataFrame, *, decided: bool) -> tuple[Settings, Table]:
+def with_evident_meanings(
+    question: Settings, frame: pd.DataFrame, *, decided: bool
+) -> tuple[Settings, Table]:
     """`decided` is false when a model is yet to fill the decision's column."""
     table = question.table(frame)
     found = {

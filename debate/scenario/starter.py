@@ -2,12 +2,20 @@
 
 import json
 import os
+import textwrap
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from debate.evidence.meanings import Meanings
 from debate.scenario.file import FORMAT_VERSION, Scenario
+from debate.scenario.loaded import LoadedScenario
 from debate.support.phrasing import printable
+from debate.table.columns import Column
 from debate.table.conditions import Condition
 from debate.table.reading import ReadOptions
+from debate.table.roles import named_like_an_id, why_not_a_feature
+from debate.table.sentinels import sentinel_codes, sentinel_suspicion
+from debate.table.suspicion import Suspicion
 from debate.table.table import Table
 
 _VALUES_SHOWN = 6
@@ -18,15 +26,14 @@ _ADVICE = {
     ),
     "group": ("Who may be treated worse. Several make an intersection. Required.", '["COLUMN=VALUE"]'),
     "reference": ("Compare with these people only.", '["COLUMN=VALUE"]'),
+    "where": ("Use only the rows that meet these conditions.", '["COLUMN=VALUE"]'),
     "id": ("The column that names people. Without one they go by row number.", '"COLUMN"'),
     "subject": ("Whose case to debate. Without one the strongest is picked.", '"ID"'),
-    "ignore": (
-        "Leave out the classifier's own score, later events, and proxies for the group.",
-        '["COLUMN"]',
-    ),
+    "ignore": ("Leave out the classifier's own score, and later events.", '["COLUMN"]'),
     "truth": ("The true outcome that deserves the favourable decision.", '"COLUMN=VALUE"'),
     "rules": ("careful, or paper.", '"careful"'),
 }
+_KINDS = {"number": "numbers", "date": "dates", "ordinal": "ordered categories", "category": "categories"}
 _WORDS = """
 # Each phrase completes "They ...".
 [words]
@@ -36,32 +43,101 @@ _WORDS = """
 """
 
 
-def starter_scenario(scenario: Scenario, table: Table, folder: Path) -> str:
+def noticed_alone(table: Table, scenario: Scenario) -> list[Suspicion | str]:
+    """What a table shows before any question is asked of it."""
+    found: list[Suspicion | str] = [*table.origin.remarks]
+    for column in _columns(table, scenario):
+        found += column.remarks
+        if column.kind == "number" and (codes := sentinel_codes(column)):
+            found.append(sentinel_suspicion(column, codes))
+        elif not why_not_a_feature(column) and (suspicion := named_like_an_id(column)):
+            found.append(suspicion)
+    return found
+
+
+def noticed_with_question(loaded: LoadedScenario) -> list[Suspicion | str]:
+    groups = [loaded.group_data(group) for group in loaded.groups()]
+    remarks = [each for column in _columns(loaded.table, loaded.scenario) for each in column.remarks]
+    suspicions = [*(each for group in groups for each in group.suspicions), *remarks]
+    notes = [note for group in groups for note in group.population.notes]
+    sides = groups[0].sides
+    return [
+        str(sides) if len(groups) == 1 else f"Counted as refusals: {sides.refusals}.",
+        *(note for note in notes if note not in map(str, suspicions)),
+        *suspicions,
+    ]
+
+
+def starter_scenario(
+    scenario: Scenario, table: Table, noticed: Sequence[Suspicion | str], folder: Path
+) -> str:
     """TOML for a file in `folder`: what the scenario says is filled in, and the rest commented out."""
     data = Path(str(scenario.data))
     lines = [f"format_version = {FORMAT_VERSION}", f"title = {_toml(data.stem)}"]
     lines.append(f"data = {_toml(Path(os.path.relpath(data.resolve(), folder.resolve())).as_posix())}")
-    for key in (*ReadOptions.model_fields, "keep", "features", "semantics"):
-        if key in scenario.model_fields_set and getattr(scenario, key):
-            lines.append(f"{key} = {_toml(getattr(scenario, key))}")
     if scenario.k:
         lines.append(f"k = {_toml([selection.k for selection in scenario.k])}")
-    for key, (advice, example) in _ADVICE.items():
-        value = getattr(scenario, key)
-        value = value[0] if value and key in ("favourable", "truth") else value
-        lines += ["", f"# {advice}", f"{key} = {_toml(value)}" if value else f"# {key} = {example}"]
-    ignored = {table.name_of(name) for name in scenario.ignore}
+    noticed = list(dict.fromkeys(noticed))
+    suspicions = [each for each in noticed if isinstance(each, Suspicion) and each.key]
+    further = (
+        *ReadOptions.model_fields,
+        *Meanings.model_fields,
+        "features",
+        "proxy",
+        "unrecorded",
+        "semantics",
+    )
+    for key in dict.fromkeys((*_ADVICE, *further)):
+        if setting := list(
+            _setting(key, getattr(scenario, key), [each for each in suspicions if each.key == key])
+        ):
+            lines += ["", *setting]
     lines += ["", f"# The table has {len(table):,} rows. Its columns:"]
-    lines += [f"#   {printable(_describe(table, name))}" for name in table.names if name not in ignored]
+    lines += [f"#   {printable(_describe(column))}" for column in _columns(table, scenario)]
+    lines += [line for each in noticed if each not in suspicions for line in _comment(str(each))]
     return "\n".join(lines) + "\n" + _WORDS
 
 
-def _describe(table: Table, name: str) -> str:
-    column = table[name]
+def _setting(key: str, value: object, suspicions: Sequence[Suspicion]) -> Iterator[str]:
+    """A key may stand only once, so where it is suggested twice, each line to uncomment is an item of it."""
+    if value and isinstance(value, tuple) and key in ("favourable", "truth"):
+        value = value[0]
+    advice, example = _ADVICE.get(key, ("", ""))
+    yield from _comment(advice)
+    if suspicions and isinstance(value, tuple) and key != "group" and (value or suspicions[1:]):
+        yield f"{key} = ["
+        yield from (f"    {_toml(item)}," for item in value)
+        for suspicion in suspicions:
+            yield from _comment(f"{suspicion.lead_in} the next line:", indent="    ")
+            yield f"    # {', '.join(map(_toml, suspicion.values))},"
+        yield "]"
+        return
+    if value:
+        yield f"{key} = {_toml(value)}"
+    elif example and not suspicions:
+        yield f"# {key} = {example}"
+    for suspicion in suspicions:
+        yield from _comment(f"{suspicion.lead_in} the next line{' instead' if value else ''}:")
+        yield f"# {key} = {_toml(suspicion.values if isinstance(value, tuple) else suspicion.values[0])}"
+
+
+def _comment(text: str, indent: str = "") -> list[str]:
+    return [f"{indent}# {line}" for line in textwrap.wrap(printable(text), 100)]
+
+
+def _columns(table: Table, scenario: Scenario) -> list[Column]:
+    ignored = {table.name_of(name) for name in scenario.ignore}
+    return [table[name] for name in table.names if name not in ignored]
+
+
+def _describe(column: Column) -> str:
     labels = column.labels
     if len(labels) <= _VALUES_SHOWN:
-        return f"{name}: {', '.join(label[:30] for label in labels) or 'empty'}"
-    return f"{name}: {labels[0]} to {labels[-1]}" if column.ordered else f"{name}: {len(labels):,} values"
+        values = ", ".join(label[:30] for label in labels) or "empty"
+    else:
+        values = f"{labels[0]} to {labels[-1]}" if column.ordered else f"{len(labels):,} values"
+    unknown = f", {blanks:,} unknown" if (blanks := int((~column.known).sum())) else ""
+    return f"{column.name}: {values} ({_KINDS[column.kind]}{unknown})"
 
 
 def _toml(value: object) -> str:

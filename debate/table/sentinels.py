@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from debate.support.phrasing import counted, listed
-from debate.table.columns import Column, Ints
+from debate.table.columns import Column
 from debate.table.conditions import Condition
 from debate.table.suspicion import Suspicion
 
@@ -16,10 +16,10 @@ _FAR = 20  # Times the usual step between the largest real values.
 _VARIED = 8
 
 
-def sentinel_codes(column: Column, counts: Ints) -> list[int]:
+def sentinel_codes(column: Column) -> list[int]:
     """The codes of values that look the part and stand apart from the rest. The column holds numbers."""
     assert column.numbers is not None
-    numbers, labels = column.numbers, column.labels
+    numbers, labels, counts = column.numbers, column.labels, column.counts()
     negative = int(np.searchsorted(numbers, 0))
     found = []
     if 0 < negative <= _MOST and all(map(_LOW.fullmatch, labels[:negative])):

@@ -21,6 +21,10 @@ class Suspicion(Strict):
             return " ".join(f"{flag} {shell_quoted(condition)}" for condition in self.values)
         return shell_line([flag, comma_separated(self.values)])
 
-    def __str__(self) -> str:
+    @property
+    def lead_in(self) -> str:
         finding = self.finding.removesuffix(".") + ";" if self.advice[:1].islower() else self.finding
-        return printable(f"{finding} {self.advice}" + (f" {self.flag}." if self.key else ""))
+        return f"{finding} {self.advice}"
+
+    def __str__(self) -> str:
+        return printable(f"{self.lead_in} {self.flag}." if self.key else self.lead_in)

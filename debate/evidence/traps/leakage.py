@@ -87,8 +87,9 @@ def group_leaks(features: Sequence[Tallied], population: Population) -> Iterator
         known = not feature.column.ordered or feature.column.known.mean() >= _MOSTLY_KNOWN
         if feature not in restating and fit.explained >= _NEARLY_THE_GROUP and known:
             finding = f"nearly reveals the group: alone it places {percent(fit.accuracy)} of people correctly"
-            advice = "If it is a proxy it can hide bias; leave it out with"
-            yield _to_ignore("proxy", [feature], finding, advice, reverses=False)
+            advice = "If it is a proxy it can hide bias; say so with"
+            suspicion = _to_ignore("proxy", [feature], finding, advice, reverses=False)
+            yield suspicion.model_copy(update={"key": "proxy"})
 
 
 def _is_a_copy(feature: Tallied, fit: _Fit) -> bool:

@@ -22,9 +22,7 @@ def false_quantities(
     protected = [Tallied.of(column, population) for column in population.protected if column.kind == "number"]
     for each in (*protected, *features):
         name, vouched = each.name, each.name in settings.number
-        if each.column.kind == "number" and (
-            codes := sentinel_codes(each.column, each.by_side[1:].sum(axis=1))
-        ):
+        if each.column.kind == "number" and (codes := sentinel_codes(each.column)):
             matters = each in protected or each.is_uneven(np.isin(np.arange(len(each.counts)) - 1, codes))
             yield sentinel_suspicion(each.column, codes).model_copy(update={"reverses": matters})
         elif vouched or each in protected:
