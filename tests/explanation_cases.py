@@ -6,7 +6,7 @@ from cases import group_data_of
 
 from debate.evidence.neighbours import Neighbours
 
-NUMBERS = ("income", "debts", "tenure")
+NOISE = 0.7
 
 
 def applicants(dice, count):
@@ -27,15 +27,18 @@ def applicants(dice, count):
 
 
 def decided(frame, dice, merit):
-    return frame.assign(approved=np.where(merit + dice.logistic(0, 0.7, len(frame)) > 0, "yes", "no"))
+    return frame.assign(approved=np.where(merit + dice.logistic(0, NOISE, len(frame)) > 0, "yes", "no"))
 
 
-def with_proxy(seed, count=1200, *, penalty=2.0, shares=(0.75, 0.2)):
-    """The rule never reads sex, but marks down a zone where more women live."""
+def with_proxy(seed, count=1200):
+    """The rule never reads sex, but marks down a zone where more women live. Also the gap it makes."""
     dice = np.random.default_rng(seed)
     frame, women, merit = applicants(dice, count)
-    frame["zone"] = np.where(dice.random(count) < np.where(women, *shares), "east", "west")
-    return decided(frame, dice, merit + 0.8 - penalty * (frame.zone == "east"))
+    penalty, of_women, of_men = dice.uniform([1, 0.5, 0.1], [2.5, 0.8, 0.25])
+    frame["zone"] = np.where(dice.random(count) < np.where(women, of_women, of_men), "east", "west")
+    west, east = (1 / (1 + np.exp(-(merit + 0.8 - cost) / NOISE)) for cost in (0, penalty))
+    gap = (of_women - of_men) * (west - east).mean()
+    return decided(frame, dice, merit + 0.8 - penalty * (frame.zone == "east")), gap
 
 
 def with_penalty(seed, count=1200, *, penalty=1.5):

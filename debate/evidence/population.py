@@ -97,6 +97,8 @@ def gather_population(table: Table, settings: Settings) -> Population:
     ):
         if count:
             notes.append(f"Left out {counted(count, 'row')} whose {what} is unknown.")
+    if settings.proxy:
+        notes.append(f"Declared a proxy for the group, and so explaining nothing: {listed(settings.proxy)}.")
     used = [settings.favourable.column, *settings.protected, *(column.name for column in features)]
     return Population(
         rows=rows,

@@ -44,7 +44,7 @@ def evidence_for(record, move):
         ]
         left = gap - sum(each.base for each in attacks if not each.kind.startswith("pos"))
         return {round(100 * share) or 1 for share in (gap, left, n.group.rate, n.others.rate)}
-    found = n.difference
+    found, named = n.difference, [round(100 * part.explains) for part in n.cited[:2]]
     means = [found.group, found.others] if found else []
     return {
         "size": {record.settings.rules.alpha},
@@ -52,6 +52,7 @@ def evidence_for(record, move):
         "diversity": {n.group.count, n.others.count},
         "chance": {n.group.count, n.others.count, round(100 * gap), round(100 * base.get("chance", 0))},
         "comparability": {round(100 * gap), round(100 * base.get("comparability", 0))}
+        | {*named, abs(round(100 * base.get("comparability", 0)) - sum(named))}
         | {
             each
             for mean in means

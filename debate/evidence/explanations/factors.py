@@ -1,6 +1,7 @@
 """A gap between the two sides, split into what each feature explains."""
 
 from math import fsum
+from typing import Literal
 
 import numpy as np
 
@@ -84,9 +85,10 @@ def difference_on(group_data: GroupData, feature: str, members: Mask) -> Differe
     column, sides = features_of(group_data)[feature], _sides(group_data, members)
     if not is_scale(column):
         found = _contrast(group_data, feature, sides)
-        return found and Difference(
-            feature=feature, value=found.condition.values[0], group=found.group, others=found.others
-        )
+        if found is None:
+            return None
+        (value,) = found.condition.values
+        return Difference(feature=feature, value=value, group=found.group, others=found.others)
     # Sorted, so that the rounding of a sum does not depend on the rows' order.
     group, others = (np.sort(column.values()[side[column.known[side]]]) for side in sides)
     averageable = all(len(each) and np.abs(each).max() < 1e300 for each in (group, others))
@@ -124,7 +126,7 @@ def _average_chances(effects: Floats, rest: Floats) -> Floats:
     counts, edges = np.histogram(rest, _STEPS, (rest.min() - 0.01, rest.max() + 0.01))
     grid = np.linspace(effects.min(), effects.max(), _STEPS)
     chances = (1 + np.tanh((grid[:, None] + (edges[:-1] + edges[1:]) / 2) / 2)) / 2
-    return np.rint(np.interp(effects, grid, chances @ counts / len(rest)) * CERTAIN)
+    return np.asarray(np.rint(np.interp(effects, grid, chances @ counts / len(rest)) * CERTAIN))
 
 
 def _lead(values: Ints | Mask, sides: list[Ints]) -> float:
@@ -133,20 +135,16 @@ def _lead(values: Ints | Mask, sides: list[Ints]) -> float:
 
 
 def _contrast(group_data: GroupData, feature: str, sides: list[Ints]) -> Contrast | None:
-    column = features_of(group_data)[feature]
-    effects = group_data.effects[column.name]
+    column, effects = features_of(group_data)[feature], group_data.effects[feature]
     sign = direction(column, effects)
-    order = np.argsort(grades(column, effects)[:-1], kind="stable")
-    if len(order) < 2 or (column.ordered and not sign):
+    worst_first = np.argsort(grades(column, effects)[:-1], kind="stable")
+    if len(worst_first) < 2 or (column.ordered and not sign):
         return None
-    places = len(column.labels) + 1
-    group, others = (np.bincount(column.codes[side] % places, minlength=places)[order] for side in sides)
-    if sign:
-        group, others = group.cumsum(), others.cumsum()
-    else:  # Of the categories, only one is named, and it must be an unfavourable one.
-        order, group, others = (each[: max(1, (effects[:-1] < 0).sum())] for each in (order, group, others))
-    group, others = group / len(sides[0]), others / len(sides[1])
-    place = int(np.abs(group - others)[: len(column.labels) - 1].argmax())
-    operator = "=" if not sign or not place else "<=" if sign > 0 else ">="
-    condition = Condition(column=column.name, operator=operator, values=(column.labels[order[place]],))
+    counts = [np.bincount(column.codes[side] + 1, minlength=len(effects))[1:][worst_first] for side in sides]
+    # A number is cut in two. Of categories one is named, and it must be an unfavourable one.
+    counts = [each.cumsum()[:-1] if sign else each[: max(1, (effects[:-1] < 0).sum())] for each in counts]
+    group, others = (each / len(side) for each, side in zip(counts, sides, strict=True))
+    place = int(np.abs(group - others).argmax())
+    operator: Literal["=", "<=", ">="] = "=" if not (sign and place) else "<=" if sign > 0 else ">="
+    condition = Condition(column=feature, operator=operator, values=(column.labels[worst_first[place]],))
     return Contrast(condition=condition, group=group[place], others=others[place])

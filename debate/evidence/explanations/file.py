@@ -62,4 +62,4 @@ def tallies(population: Population, among: Mask) -> tuple[Tally, Tally]:
 
 def _median(column: Column, among: Mask) -> str | None:
     codes = column.codes[among & column.known]
-    return column.labels[np.quantile(codes, 0.5, method="lower")] if len(codes) else None
+    return column.labels[int(np.quantile(codes, 0.5, method="lower"))] if len(codes) else None

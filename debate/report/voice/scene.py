@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import reduce
 
 from debate.evidence.case import PREMISE, argument_id
-from debate.evidence.facts import AUDIBLE, CERTAIN, Difference, Neighbourhood, Span, Tally
+from debate.evidence.facts import AUDIBLE, CERTAIN, Difference, Neighbourhood, Part, Span, Tally
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.evidence.subject import Evidence
 from debate.evidence.verdict import Ruling, judge
@@ -42,6 +42,7 @@ class Seen:
     skipped: str | None
     spans: tuple[Span, ...]
     difference: Difference | None
+    cited: tuple[Part, ...]
 
 
 @dataclass(frozen=True)
