@@ -13,7 +13,7 @@ import pandas as pd
 from debate.analyses.audit.commands import Opener, debate_call
 from debate.analyses.audit.report import Audit
 from debate.analyses.audit.run import audit_table
-from debate.analyses.audit.source import MIN_SIZE, Options
+from debate.analyses.audit.source import FILES_SHOWN, MIN_SIZE, Options
 from debate.analyses.baselines.comparison import Comparison, Method, compare_everyone, compare_subject
 from debate.analyses.correction.report import Correction
 from debate.evidence.group_data import GroupData
@@ -144,20 +144,21 @@ class Study:
         min_size: int = MIN_SIZE,
         min_ratio: float | None = None,
         max_error_gap: float | None = None,
+        review: int = FILES_SHOWN,
         cases: int = 0,
         scheduler: str | None = None,
     ) -> Audit:
         """Judge every refused member of each group, and each group as a whole.
 
         `against` is a column's name, a model or a list of other decisions, and `min_size` is the smallest
-        intersection to audit. `min_ratio` and `max_error_gap` (in points) set `Audit.gates`. `cases` is
-        how many people to debate for each finding, and `scheduler` the address of a Dask cluster.
+        intersection to audit. `min_ratio` and `max_error_gap` (in points) set `Audit.gates`. For each
+        finding, `review` files are listed and `cases` of them debated. `scheduler` names a Dask cluster.
 
         >>> Study("planted-bias").audit().finding
         'biased'
         """
         table, settings, rival = with_rival(self.loaded, against)
-        options = Options(rival, min_size, min_ratio, max_error_gap, cases, scheduler)
+        options = Options(rival, min_size, min_ratio, max_error_gap, review, cases, scheduler)
         loaded = self.loaded
         source = audit_source(loaded, self._opener(compared=against is not None))
         found = audit_table(table, settings, source, options, loaded.progress)

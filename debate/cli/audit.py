@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from debate.analyses.audit.report import Audit
 
 _BROKEN, _UNTOLD = 1, 3
+_FILES_IN_CSV = 25
 
 
 @with_flag_groups
@@ -48,7 +49,7 @@ def audit(
       debate audit people.csv --favourable approved=yes --group sex --fail-on-bias --min-ratio 0.8
     """
     from debate.analyses.audit.report import Audit
-    from debate.analyses.audit.source import MIN_SIZE
+    from debate.analyses.audit.source import FILES_SHOWN, MIN_SIZE
 
     scenario = source.scenario()
     folder = None if cases is None else _folder(output, format)
@@ -61,6 +62,7 @@ def audit(
             min_size=MIN_SIZE if min_size is None else min_size,
             min_ratio=min_ratio,
             max_error_gap=max_error_gap,
+            review=_FILES_IN_CSV if review or folder else FILES_SHOWN,
             cases=cases or 0,
             scheduler=scheduler,
         )

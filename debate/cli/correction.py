@@ -46,7 +46,11 @@ def correction(
     if scenario.model.kind == "llm":  # Before a single row is sent.
         raise InputError(LLM_REFUSED)
     out = Output.chosen(format, output, Correction.formats)
-    keys = {"known": _split(known), "weights": _weights(_split(weights)), "accuracy": accuracy}
+    keys: dict[str, object] = {
+        "known": _split(known),
+        "weights": _weights(_split(weights)),
+        "accuracy": accuracy,
+    }
     keys |= {"epsilon": epsilon, "context": context, "sample": sample}
     scenario = scenario.model_copy(update={"correction": scenario.correction.overridden(keys)})
     with progress_bar() as progress:

@@ -74,9 +74,9 @@ def tell_notes(record: "Record", out: Output, *, summary: bool) -> None:
 
 
 def write_transcript(record: "Record", out: Output, *, summary: bool = False) -> None:
+    from debate.report.markdown import escaped
     from debate.report.transcript import findings
     from debate.report.transcript.formats import RENDERERS
-    from debate.report.transcript.markdown import escaped
     from debate.report.transcript.text import TextLayout, as_text
 
     if summary:

@@ -91,6 +91,11 @@ def _items(body: Any) -> Items | str:
     return Items(tuple(map(_text, texts))) if texts else ""
 
 
+def _ranges(body: object, title: object, **named: Any) -> Ranges | str:
+    spans = _parts(body, Span)
+    return Ranges(_text(title), spans, _caption(body), **named) if spans else ""
+
+
 def _line(label: object, points: Iterable[Point], dots: Iterable[Point] = ()) -> Line:
     return Line(_text(label), tuple(points), tuple(dots))
 
@@ -105,7 +110,7 @@ _BUILDERS: dict[str, Callable[..., object]] = {
     "row": _row,
     "row_of": lambda value, name: _row(name, value),  # A name and its value, which is the body.
     "cell": lambda text, *more, **named: Cell(_text(text), *more, **named),
-    "ranges": lambda body, title, **named: Ranges(_text(title), _parts(body, Span), _caption(body), **named),
+    "ranges": _ranges,
     "span": lambda label, figure, *more, **named: Span(_text(label), _text(figure), *more, **named),
     "lines": lambda body, title, x, y, **named: Lines(
         _text(title), _text(x), _text(y), _parts(body, Line), _caption(body), **named
@@ -120,6 +125,14 @@ def _each(values: Iterable[object], change: Callable[..., object], *more: Iterab
 
 def _fixed(figure: float | None, decimals: int) -> str:
     return "" if figure is None else f"{figure:.{decimals}f}"
+
+
+def _tidy(text: str) -> str:
+    """
+    >>> _tidy("rate up to 3.5999999046325684")
+    'rate up to 3.6'
+    """
+    return re.sub(r"\d+\.\d{7,}", lambda found: f"{float(found[0]):.7g}", text)
 
 
 def _out_of(count: int, total: int) -> str:
@@ -148,10 +161,11 @@ def _environment() -> jinja2.Environment:
         loader=loader,
         extensions=["jinja2.ext.do"],
         finalize=_output,
+        optimized=False,  # A template runs once, so folding its constants costs more than it saves.
         undefined=jinja2.StrictUndefined,
         keep_trailing_newline=True,
     )
-    environment.filters.update(phrasing.FILTERS, each=_each, fixed=_fixed, out_of=_out_of)
+    environment.filters.update(phrasing.FILTERS, each=_each, fixed=_fixed, out_of=_out_of, tidy=_tidy)
     environment.globals.update({name: _taking_a_body(build) for name, build in _BUILDERS.items()})
     environment.globals["zip"] = zip
     return environment

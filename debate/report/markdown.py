@@ -40,7 +40,7 @@ def _chunks(blocks: Iterable[Block]) -> Iterator[str]:
             case Table(head, rows, caption):
                 yield _table(head or [""] * len(block.columns), [row.cells for row in rows])
                 yield escaped(caption)
-            case Ranges(title, spans, caption):
+            case Ranges(title, spans, caption, repeats=False):
                 yield _table(("", title), [(Cell(span.label), Cell(span.figure)) for span in spans])
                 yield escaped(caption)
 

@@ -62,6 +62,7 @@ class Ranges:
     unit: Unit = ""
     mark: float | None = None  # A dashed line.
     reach: tuple[float, ...] = ()  # Further values that the axis must take in.
+    repeats: bool = False  # Whether a table has the same figures, so that text and Markdown leave it out.
 
     @cached_property
     def axis(self) -> Axis:

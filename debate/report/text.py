@@ -64,7 +64,7 @@ class _Layout:
                     yield from [""] * bool(place)
                     yield from self._table(part)
                 yield from self._prose(block.caption, "dim")
-            case Ranges():
+            case Ranges(repeats=False):
                 yield from self._prose(block.title, "bold")
                 yield from self._table(self._plotted(block))
                 yield from self._prose(block.caption, "dim")

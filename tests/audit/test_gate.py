@@ -10,6 +10,7 @@ from debate import Study
 from debate.evidence.estimates.finding import Reason
 from debate.evidence.facts import NO_CASE
 from debate.report.composing import phrases
+from debate.support.options import for_caller
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ def test_fail_on_bias_exits_by_the_finding_and_still_reports(scenario, code, tmp
 
 def test_without_the_flag_a_finding_is_no_failure():
     run = command("audit", "planted-bias")
-    assert (run.code, run.out.splitlines()[3]) == (0, "Evidence of bias against women.")
+    assert (run.code, run.out.splitlines()[5]) == (0, "Evidence of bias against women.")
 
 
 def test_flagged_people_alone_are_no_finding():
@@ -44,7 +45,7 @@ def test_a_group_that_could_not_be_judged_is_named_beside_those_that_were(audit_
     frame.loc[:3, "sex"] = "other"
     run = audit_command(frame, "--group", "sex", "--fail-on-bias")
     assert run.code == 0
-    assert "Nothing could be concluded about sex = other." in run.out
+    assert "The table cannot tell for" in run.out
 
 
 def with_a_score(frame):
@@ -82,7 +83,7 @@ def test_a_score_is_named_with_the_way_out(audit_command):
     assert re.fullmatch(r"Note: score alone determines the decision.*--ignore.*\n", run.err)
     assert run.said.count("One feature alone") == 1
     page = audit_command(frame, "--group", "sex=female", "--format", "html").out
-    assert "<svg" not in page, "a gap of 0 would look like an all-clear"
+    assert "Left unexplained" not in page, "a gap of 0 would look like an all-clear"
     assert audit_command(frame, "--group", "sex", "--fail-on-bias", "--ignore", "score").code == 1
 
 
@@ -95,7 +96,7 @@ def test_features_that_nearly_give_something_away_are_warned_of(caplog):
         ["score", "alone", "predicts"],
         ["title", "restates", "who"],
     ]
-    assert caplog.messages == [note.replace("--ignore", "ignore=") for note in audit.notes]
+    assert caplog.messages == list(map(for_caller, audit.notes))
     for output in (audit.to_text(width=400), audit.to_html(), audit.to_json()):
         assert "title restates who is in the group" in output
 

@@ -71,7 +71,9 @@ def audit_group(
         for person, strength in [(refused[place], evaluation.strength[place])]
     ]
     factors = named_factors(group_data, groups)
-    turning = [each.feature for each in factors if each.finding_without == "biased"]
+    # A group that is all but a finding already would be tipped by any factor.
+    settled = found or finding.reason == "several-groups" or group_data.with_model.obstacle
+    turning = (each.feature for each in factors if each.finding_without == "biased")
     result = GroupResult(
         group=name_of_group(group_data.settings.group),
         finding=finding.verdict,
@@ -94,7 +96,7 @@ def audit_group(
         where=hotspots(group_data.order, flagged) if found else (),
         strongest=tuple(strongest),
         factors=factors,
-        hinges_on=turning[0] if turning and not (found or group_data.with_model.obstacle) else None,
+        hinges_on=None if settled else next(turning, None),
         sides=group_data.sides,
     )
     return GroupAudit(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from debate.analyses.audit.source import Source
+from debate.analyses.audit.source import Options, Source
 from debate.evidence.estimates.but_for import ButFor
 from debate.evidence.explanations.comparators import Comparator, comparators
 from debate.evidence.explanations.merit import criteria
@@ -14,7 +14,6 @@ from debate.evidence.group_data import GroupData
 from debate.evidence.neighbours import Neighbours
 from debate.report.transcript.transcript import Transcript
 
-_LISTED = 20
 _COMPARATORS = 2
 _COLUMNS = (
     "group",
@@ -42,12 +41,15 @@ class File:
     case: Transcript | None
 
 
-def files_to_review(group_data: GroupData, people: pd.DataFrame, source: Source, cases: int) -> list[File]:
-    """`people` are the refused, indexed by row. The first `cases` are debated."""
+def files_to_review(
+    group_data: GroupData, people: pd.DataFrame, source: Source, options: Options
+) -> list[File]:
+    """`people` are the refused, indexed by row. The first of them may be debated."""
     harmed = people[people["but_for"] > 0].sort_values("but_for", ascending=False, kind="stable")
+    listed = harmed["verdict"].head(max(options.cases, options.review))
     decisions = group_data.table[group_data.settings.favourable.column]
     files = []
-    for place, (row, verdict) in enumerate(harmed["verdict"].head(max(cases, _LISTED)).to_dict().items()):
+    for place, (row, verdict) in enumerate(zip(listed.index.tolist(), listed, strict=True)):
         neighbours = Neighbours(group_data, row)
         files.append(
             File(
@@ -58,7 +60,7 @@ def files_to_review(group_data: GroupData, people: pd.DataFrame, source: Source,
                 values={column.name: column.label(neighbours.person) for column in criteria(group_data)},
                 comparators=comparators(neighbours, _COMPARATORS),
                 command=source.opener(group_data, row),
-                case=source.debate(neighbours) if place < cases else None,
+                case=source.debate(neighbours) if place < options.cases else None,
             )
         )
     return files

@@ -63,7 +63,7 @@ def audit_table(
             rivals += map(audited, islice(rivalled, 1))
             words[audit.result.group] = source.words(group_data)
             if audit.result.finding == "biased":
-                reviews[audit.result.group] = files_to_review(group_data, audit.people, source, options.cases)
+                reviews[audit.result.group] = files_to_review(group_data, audit.people, source, options)
     progress("Auditing groups", count, count)
 
     notes, against = [*_merged(audits), *source.notes], None

@@ -17,7 +17,8 @@ from debate.support.files import file_sha256
 from debate.table.conditions import Condition
 
 MIN_SIZE = 30
-_MOST_CASES = 100
+FILES_SHOWN = 5
+_MOST_FILES = 1_000
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ class Options:
     min_size: int = MIN_SIZE
     min_ratio: float | None = None
     max_error_gap: float | None = None
+    review: int = FILES_SHOWN
     cases: int = 0
     scheduler: str | None = None
 
@@ -78,8 +80,9 @@ class Options:
             raise InputError(f"--min-size takes a whole number from 1 up, not {quoted(self.min_size)}.")
         if not isinstance(self.against, str | None):
             raise InputError("against takes the name of a column of the table, or COLUMN=VALUE.")
-        if not isinstance(self.cases, int) or not 0 <= self.cases <= _MOST_CASES:
-            raise InputError(f"--cases takes a count up to {_MOST_CASES}, not {quoted(self.cases)}.")
+        for flag, count in (("review", self.review), ("--cases", self.cases)):
+            if not isinstance(count, int) or not 0 <= count <= _MOST_FILES:
+                raise InputError(f"{flag} takes a count from 0 to {_MOST_FILES:,}, not {quoted(count)}.")
         for flag, limit, most, example in (
             ("--min-ratio", self.min_ratio, 1, "0.8"),
             ("--max-error-gap", self.max_error_gap, 100, "10 for ten points"),
