@@ -88,7 +88,7 @@ def test_every_intersection_is_listed_with_the_base_and_the_unknown():
     audit = Study(frame, favourable="hired=1", group=["team", "sex"]).audit()
     _, teams, both = json.loads(audit.to_json())["selection"]
     assert (teams["best_treated"], teams["left_out_of_base"]) == ("team = a", ["team = c"])
-    assert [rate["count"] for rate in both["rates"]] == [20, 20, 20, 20, 1, 1]
+    assert [rate["count"] for rate in both["rates"]] == [20, 20, 1, 20, 20, 1]
     assert (both["unknown_group"], both["unknown_favourable"]) == (41, frame["hired"][2::3].sum())
     assert re.search(r"team = c †  .* 100% .* -\n", audit.to_text())
 
@@ -108,6 +108,12 @@ def test_the_ratio_gate(teams, code):
     flags = ("--favourable", "hired=1", "--group", "team", "--min-ratio", 0.8, "--format", "json")
     run = command("audit", "-", *flags, typed=with_rates(**teams).to_csv(index=False))
     assert (run.code, json.loads(run.out)["gates"][0]["passed"]) == (code, {0: True, 1: False, 3: None}[code])
+
+
+def test_rows_that_are_not_people_pass_no_gate():
+    frame = lending(200, penalty=0)
+    audit = Study(pd.concat([frame, frame.assign(debts=5)]), **LENDING).audit(min_ratio=0.1)
+    assert (audit.groups["reason"][0], audit.gates[0].passed) == ("miscounted", None)
 
 
 def test_the_error_gate_is_the_widest_gap_in_either_rate():

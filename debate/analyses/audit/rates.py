@@ -13,6 +13,7 @@ from debate.table.roles import favourable_rows
 from debate.table.table import Table
 
 ERROR_RATES = ["false_positive_rate", "false_negative_rate"]
+EVERYONE_ELSE = "everyone else"
 _FOUR_FIFTHS = Fraction(4, 5)
 _Z_95 = 1.959964
 
@@ -107,7 +108,7 @@ class Decisions:
         if all(condition.values for condition in settings.group):
             others = all_hold(settings.reference, table) & ~all_hold(family[0], table)
             if (others := others & table.known(*columns) & self._decided).any():
-                yield settings.reference_name or "everyone else", others
+                yield settings.reference_name or EVERYONE_ELSE, others
 
 
 def wilson_interval(share: float, count: int) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from debate.analyses.audit.gates import Gate
-from debate.analyses.audit.rates import ERROR_RATES, rate_of
+from debate.analyses.audit.rates import ERROR_RATES, EVERYONE_ELSE, rate_of
 from debate.analyses.audit.results import Results
 from debate.analyses.audit.review import File, review_table
 from debate.analyses.audit.source import Presentation
@@ -112,11 +112,12 @@ class Audit(Result):
     def _blocks(self, links: Mapping[tuple[str, str], str] | None = None, notes: bool = True) -> list[Block]:
         results, shown = self._results, self._presentation
         variables = vars(results) | vars(shown) | {"links": links or {}, "notes": results.notes * notes}
+        labels = {EVERYONE_ELSE: results.groups[0].sides.others, **shown.labels}
         return compose(
             "audit/report",
             **variables,
             ranked=sorted(results.groups, key=lambda each: each.harm, reverse=True),
-            label=lambda name: shown.labels.get(name, name),
+            label=lambda name: labels.get(name, name),
             reviews=self._reviews,
             rate_of=rate_of,
         )

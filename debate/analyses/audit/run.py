@@ -106,6 +106,7 @@ def _results(
     decisions, decided = Decisions(table, settings), table[settings.favourable.column].known
     selection = decisions.rate_tables(plan, options.min_size)
     gates = (ratio_gate, options.min_ratio), (error_gate, options.max_error_gap)
+    sound = () if any(each.result.reason == "miscounted" for each in audits) else selection
     compared = all_hold(settings.reference, table)
     for group in plan.audited:
         compared |= all_hold(group, table)
@@ -124,7 +125,7 @@ def _results(
         against=against,
         notes=tuple(notes),
         doubts=tuple(_merged(audits, "doubts")),
-        gates=tuple(gate(selection, limit) for gate, limit in gates if limit is not None),
+        gates=tuple(gate(sound, limit) for gate, limit in gates if limit is not None),
         accuracy=decisions.accuracy(),
         product_version=version("bias-debate"),
         sha256=_combined([each.sha256 for each in audits]),
