@@ -33,7 +33,9 @@ def parser(description):
         default=Path(__file__).parents[2] / "shared" / "data",
         help="the folder that holds UCI's adult.data and adult.test",
     )
-    arguments.add_argument("--scale", type=float, default=1, help="multiply every table's rows by this")
+    arguments.add_argument(
+        "--scale", type=float, default=1, help="shrink or grow the workload by this factor"
+    )
     return arguments
 
 

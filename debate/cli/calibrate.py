@@ -19,8 +19,8 @@ def calibrate(
 ) -> None:
     """Simulate fair and biased decisions on your own rows, and count how often each method is wrong.
 
-    Compares the careful rules, the paper rules, IRB and situation testing, and checks the audit's finding
-    about the group. Each of --tables costs about as much as a dozen audits of one group.
+    Compares the careful rules, the paper rules, IRB, situation testing and the logit, and checks the group's
+    finding and the but-for chance. Each of --tables costs about twenty audits of one group.
 
     \b
       debate calibrate compas

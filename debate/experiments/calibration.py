@@ -1,12 +1,22 @@
 """How often each method is wrong on a table's own rows, under decisions whose truth is known."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.random import Generator
 
+from debate.evidence.facts import AUDIBLE
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbours import docket_ids
 from debate.experiments.calibration_methods import METHODS, RULES, Flags, flags, under
-from debate.experiments.calibration_results import REAL, SMALL_GROUP, WHOLE_GROUP, Calibration, Measure
+from debate.experiments.calibration_results import (
+    REAL,
+    SMALL_GROUP,
+    WHOLE_GROUP,
+    Calibration,
+    Measure,
+    TableMeasure,
+)
 from debate.experiments.planting import MODELS, Model, Simulation, as_decided, by_row, simulate
 from debate.support.errors import InputError
 from debate.support.progress import Progress, silent
@@ -14,13 +24,29 @@ from debate.table.columns import Mask
 
 SAMPLED = 1_000
 DROPPED_SHARE = 0.05
+LARGE_GAP = 0.10
 _TASK = "Simulating tables"
 
 
 def calibrate(real: GroupData, tables: int, seed: int = 0, progress: Progress = silent) -> Calibration:
     """Simulate so many tables of each model. A longer run starts with the tables of a shorter one."""
     refuse_unsuitable(real)
-    results = Calibration(
+    results, decided = no_results(real, tables, seed), as_decided(real)
+    kinds = (*MODELS, None)
+    for table in range(tables):
+        for place, model in enumerate(kinds):
+            progress(_TASK, table * len(kinds) + place, tables * len(kinds))
+            dice = np.random.default_rng([seed, place, table])
+            simulation = simulate(real, model, dice) if model else decided
+            found = try_methods(results, model, simulation, METHODS, dice)
+            if not model or (model.penalty and not model.faint):
+                _count_losses(results, model.name if model else REAL, simulation, found, dice)
+    progress(_TASK, tables * len(kinds), tables * len(kinds))
+    return results
+
+
+def no_results(real: GroupData, tables: int, seed: int) -> Calibration:
+    return Calibration(
         group=real.settings.group_name,
         rows=len(real.population),
         in_group=int(real.population.in_group.sum()),
@@ -29,24 +55,20 @@ def calibrate(real: GroupData, tables: int, seed: int = 0, progress: Progress = 
         tables=tables,
         seed=seed,
     )
-    decided = as_decided(real)
-    kinds = (*MODELS, None)
-    for table in range(tables):
-        for place, model in enumerate(kinds):
-            progress(_TASK, table * len(kinds) + place, tables * len(kinds))
-            dice = np.random.default_rng([seed, place, table])
-            simulation = simulate(real, model, dice) if model else decided
-            subjects = simulation.some(
-                by_row(simulation.group_data, True, simulation.group_data.refused), SAMPLED, dice
-            )
-            found = {method: flags(method, simulation.group_data, subjects) for method in METHODS}
-            if model:
-                _count_errors(results, model, simulation, subjects, found)
-                _count_finding(results, model, simulation)
-            if not model or model.penalty:
-                _count_losses(results, model.name if model else REAL, simulation, found, dice)
-    progress(_TASK, tables * len(kinds), tables * len(kinds))
-    return results
+
+
+def try_methods(
+    results: Calibration, model: Model | None, simulation: Simulation, methods: Sequence[str], dice: Generator
+) -> dict[str, Flags]:
+    """Whom each method flags. Where a model gives the truth, their errors are added to the results."""
+    group_data = simulation.group_data
+    subjects = simulation.some(by_row(group_data, True, group_data.refused), SAMPLED, dice)
+    found = {method: flags(method, group_data, subjects) for method in methods}
+    if model:
+        _count_errors(results, model, simulation, subjects, found)
+        _count_tables(results, model, simulation, found)
+        _count_but_for(results, model, simulation)
+    return found
 
 
 def refuse_unsuitable(real: GroupData) -> None:
@@ -78,11 +100,34 @@ def _count_errors(
             results.rates["inconclusive", size][method].add(untold.sum(), len(untold))
 
 
-def _count_finding(results: Calibration, model: Model, simulation: Simulation) -> None:
+def _count_tables(
+    results: Calibration, model: Model, simulation: Simulation, found: dict[str, Flags]
+) -> None:
+    """A method accuses a table if it flags anyone, or else clears it. The careful rules have a finding."""
     counts, group_data = results.findings[model.name], simulation.group_data
     if model.penalty and not simulation.harmed.any():  # The penalty changed no decision.
         return
-    counts[group_data.finding.verdict] += 1
+    verdict, population = group_data.finding.verdict, group_data.population
+    counts[verdict] += 1
+    unpenalised, penalised = simulation.chances[:, population.rows[population.in_group]].mean(axis=1)
+    for method, each in found.items():
+        accused = bool(each.flagged.any()) or (method == "careful" and verdict == "biased")
+        cleared = verdict == "not-shown" if method == "careful" else not accused
+        measure: TableMeasure = "tables-found" if model.penalty else "tables-accused"
+        results.rates[measure, model.name][method].add(int(accused), 1)
+        if unpenalised - penalised >= LARGE_GAP:
+            results.rates["tables-cleared", model.name][method].add(int(cleared), 1)
+
+
+def _count_but_for(results: Calibration, model: Model, simulation: Simulation) -> None:
+    group_data = simulation.group_data
+    people = group_data.fits.design.sample(group_data.population.has_case, SAMPLED)
+    unpenalised, penalised = 1 - simulation.chances[:, group_data.population.rows[people]]
+    truth, but_for = 1 - unpenalised / penalised, group_data.but_for
+    # A range is spoken in whole hundredths.
+    held = (but_for.low[people] - AUDIBLE <= truth) & (truth <= but_for.high[people] + AUDIBLE)
+    results.but_for_error[model.name].add(np.abs(but_for.chance[people] - truth).sum(), len(people))
+    results.but_for_held[model.name].add(held.sum(), len(people))
 
 
 def _count_losses(

@@ -1,6 +1,9 @@
-"""The four ways of flagging a person, asked the same question."""
+"""The five ways of flagging a person, asked the same question."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+import numpy as np
 
 from debate.analyses.baselines.irb import irb_flags
 from debate.analyses.baselines.situation import situation_flags
@@ -9,10 +12,21 @@ from debate.evidence.group_data import GroupData
 from debate.evidence.rules import rules_named
 from debate.evidence.verdict import Evaluation, judge
 from debate.experiments.planting import by_row
-from debate.table.columns import Mask
+from debate.table.columns import Ints, Mask
 
 RULES = ("careful", "paper")
-_BASELINES = {"irb": irb_flags, "situation-testing": situation_flags}
+
+
+def _logit_flags(group_data: GroupData, people: Ints) -> Mask:
+    """A regression speaks of the whole group, so it flags everyone or no one."""
+    return np.full(len(people), bool(group_data.regression and group_data.regression.shows_bias))
+
+
+_BASELINES: dict[str, Callable[[GroupData, Ints], Mask]] = {
+    "irb": irb_flags,
+    "situation-testing": situation_flags,
+    "logit": _logit_flags,
+}
 METHODS = (*RULES, *_BASELINES)
 
 

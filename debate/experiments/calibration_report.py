@@ -6,8 +6,8 @@ from typing import Any, get_args
 
 from debate.analyses.audit.rates import wilson_interval
 from debate.evidence.facts import Verdict
-from debate.experiments.calibration import DROPPED_SHARE, SAMPLED
-from debate.experiments.calibration_results import WHOLE_GROUP, Calibration, Measure
+from debate.experiments.calibration import DROPPED_SHARE, LARGE_GAP, SAMPLED
+from debate.experiments.calibration_results import WHOLE_GROUP, Calibration, Measure, TableMeasure
 from debate.experiments.planting import MODELS, SMALL_SHARE
 from debate.report.blocks import Block
 from debate.report.composing import compose, paragraphs
@@ -34,6 +34,15 @@ class CalibrationReport(Result):
             {"decisions": decisions, **{name.replace("-", "_"): counts[name] for name in get_args(Verdict)}}
             for decisions, counts in results.findings.items()
         ]
+        but_for = [
+            {
+                "decisions": name,
+                "people": error.people,
+                "mean_error": error.share,
+                "held": results.but_for_held[name].share,
+            }
+            for name, error in results.but_for_error.items()
+        ]
         return as_json(
             {
                 "format_version": FORMAT_VERSION,
@@ -45,6 +54,7 @@ class CalibrationReport(Result):
                 "seed": results.seed,
                 "rates": rates,
                 "findings": findings,
+                "but_for": but_for,
                 "notes": paragraphs("calibration/notes", **self._variables()),
             }
         )
@@ -59,11 +69,12 @@ class CalibrationReport(Result):
             "untold": results.rates["inconclusive", WHOLE_GROUP][results.rules].share or 0,
             "measures": {
                 measure: {name: rates for (each, name), rates in results.rates.items() if each == measure}
-                for measure in get_args(Measure)
+                for measure in (*get_args(Measure), *get_args(TableMeasure))
             },
             "fair": findings_among(results, fair=True),
             "biased": findings_among(results, fair=False),
             "interval": wilson_interval,
+            "large_gap": LARGE_GAP,
             "sampled": SAMPLED,
             "dropped_share": DROPPED_SHARE,
             "small_share": SMALL_SHARE,
@@ -71,4 +82,6 @@ class CalibrationReport(Result):
 
 
 def findings_among(results: Calibration, *, fair: bool) -> Counter[Verdict]:
-    return sum((results.findings[model.name] for model in MODELS if fair != bool(model.penalty)), Counter())
+    """A faint penalty is meant to be missed at times, so it is left out."""
+    models = [model for model in MODELS if fair != bool(model.penalty) and not model.faint]
+    return sum((results.findings[model.name] for model in models), Counter())

@@ -9,6 +9,8 @@ import numpy as np
 from debate.evidence.facts import Verdict
 
 Measure: TypeAlias = Literal["false-alarms", "harmed-found", "refused-anyway", "lost", "inconclusive"]
+# These count tables, not people.
+TableMeasure: TypeAlias = Literal["tables-accused", "tables-found", "tables-cleared"]
 REAL = "real"  # The name of the table's own decisions, beside those of the models.
 WHOLE_GROUP, SMALL_GROUP = "whole group", "small group"  # Inconclusive verdicts are counted by these alone.
 
@@ -17,14 +19,14 @@ WHOLE_GROUP, SMALL_GROUP = "whole group", "small group"  # Inconclusive verdicts
 class Rate:
     """For each table, how many people were counted out of how many."""
 
-    tables: list[tuple[int, int]] = field(default_factory=list)
+    tables: list[tuple[float, int]] = field(default_factory=list)
 
-    def add(self, count: int, people: int) -> None:
+    def add(self, count: float, people: int) -> None:
         if people:
-            self.tables.append((int(count), int(people)))
+            self.tables.append((np.asarray(count).item(), int(people)))
 
     @property
-    def count(self) -> int:
+    def count(self) -> float:
         return sum(count for count, _ in self.tables)
 
     @property
@@ -59,7 +61,10 @@ class Calibration:
     tables: int  # Of each kind of decisions.
     seed: int
     # By measure and kind of decisions, then by method.
-    rates: dict[tuple[Measure, str], dict[str, Rate]] = field(
+    rates: dict[tuple[Measure | TableMeasure, str], dict[str, Rate]] = field(
         default_factory=lambda: defaultdict(lambda: defaultdict(Rate))
     )
     findings: dict[str, Counter[Verdict]] = field(default_factory=lambda: defaultdict(Counter))
+    # By kind of decisions: the but-for chance's summed error, and how many of its ranges hold the truth.
+    but_for_error: dict[str, Rate] = field(default_factory=lambda: defaultdict(Rate))
+    but_for_held: dict[str, Rate] = field(default_factory=lambda: defaultdict(Rate))

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
+from debate.evidence.content_order import by_content
+from debate.evidence.estimates.logistic import chance_of
 from debate.evidence.group_data import GroupData
-from debate.evidence.neighbourhoods.profiles import profile_ranks
-from debate.evidence.population import Population
 from debate.table.columns import Column, Floats, Ints, Mask
 from debate.table.conditions import Condition
 
@@ -17,6 +18,7 @@ _SPREAD = 2.0
 SMALL_SHARE = 0.05
 _FAVOURED_SHARES = (0.3, 0.7)
 _REGION_SHARES = (0.3, 0.6)
+_FAINT_ERRORS = 3.0  # A faint penalty, in standard errors of the difference between two like sides.
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Model:
     penalty: float = 0.0
     local: bool = False
     small_group: bool = False
+    shape: Literal["mixed", "linear", "stepped"] = "mixed"
+    apart: bool = False  # The sides barely overlap in merit.
+    faint: bool = False  # The penalty is cut to where a regression finds it about three times in four.
 
 
 _FAIR = (Model("coin", spread=0, noisy=True), Model("noisy", noisy=True), Model("deterministic"))
@@ -36,6 +41,11 @@ MODELS = (
     Model("biased, deterministic", penalty=PENALTY),
     Model("biased, deterministic, one region", penalty=PENALTY, local=True),
     Model("biased, noisy", penalty=PENALTY, noisy=True),
+    Model("fair, linear", noisy=True, shape="linear"),
+    Model("fair, stepped", noisy=True, shape="stepped"),
+    Model("fair, noisy, apart", noisy=True, apart=True),
+    Model("fair, deterministic, apart", apart=True),
+    Model("biased, linear, faint", noisy=True, shape="linear", penalty=PENALTY, faint=True),
 )
 
 
@@ -48,6 +58,7 @@ class Simulation:
     present: Mask
     favourable: Mask
     harmed: Mask  # Refused, but favoured without the penalty.
+    chances: Floats  # Two rows: the true chance of the favourable decision without the penalty, and with it.
 
     @cached_property
     def group_data(self) -> GroupData:
@@ -74,27 +85,38 @@ def as_decided(real: GroupData) -> Simulation:
     """The real decisions. No one is known to be harmed."""
     population = real.population
     favourable = by_row(real, population.favourable)
-    order = population.rows[_canonical(population, population.favourable)]
-    return Simulation(real, order, by_row(real, True), favourable, by_row(real, False))
+    order = population.rows[np.argsort(real.order.ranks, kind="stable")]
+    chances = np.array([favourable, favourable], dtype=float)
+    return Simulation(real, order, by_row(real, True), favourable, by_row(real, False), chances)
 
 
 def simulate(real: GroupData, model: Model, dice: Generator) -> Simulation:
     """Only the penalty looks at the group. The real decisions play no part."""
     population = real.population
-    people = _canonical(population)
-    features = [column.take(people) for column in population.features]
+    order = by_content(replace(population, favourable=np.zeros_like(population.favourable)))
+    people = np.argsort(order.ranks, kind="stable")
+    features = [column.take(people) for column in order.features]
     in_group = population.in_group[people]
 
-    merit = model.spread * _merit(features, len(people), dice)
-    if model.noisy:
-        merit += dice.logistic(size=len(people))
-    merit -= np.quantile(merit, 1 - dice.uniform(*_FAVOURED_SHARES))
-    penalised = in_group & _region(features, in_group, dice) if model.local else in_group
-    favourable = merit - model.penalty * penalised >= 0
+    merit = model.spread * _merit(features, len(people), model, dice)
+    # Kept with these chances, members mostly lie below the middle and the others above it.
+    present = dice.logistic(size=len(people)) < np.where(in_group, -1, 1) * (merit - np.median(merit))
+    if not model.apart or in_group[present].all() or not in_group[present].any():
+        present[:] = True
+    luck = dice.logistic(size=len(people)) * model.noisy
+    merit -= np.quantile((merit + luck)[present], 1 - dice.uniform(*_FAVOURED_SHARES))
+    penalty = model.penalty * (in_group & _region(features, in_group, dice) if model.local else in_group)
+    if model.faint:
+        information = (chance_of(merit) * chance_of(-merit)).sum() * in_group.var()
+        penalty = np.minimum(penalty, _FAINT_ERRORS / np.sqrt(information))
+    favourable = merit + luck - penalty >= 0
 
-    harmed = (merit >= 0) & ~favourable
-    outcomes = (by_row(real, values, people) for values in (True, favourable, harmed))
-    simulation = Simulation(real, population.rows[people], *outcomes)
+    harmed = (merit + luck >= 0) & ~favourable
+    outcomes = (by_row(real, values, people) for values in (present, favourable, harmed))
+    chances = np.zeros((2, len(real.table)))
+    merits = np.array([merit, merit - penalty])
+    chances[:, population.rows[people]] = chance_of(merits) if model.noisy else merits >= 0
+    simulation = Simulation(real, population.rows[people], *outcomes, chances)  # type: ignore[call-arg]
     if not model.small_group:
         return simulation
     kept = max(1, round((~in_group).sum() * SMALL_SHARE / (1 - SMALL_SHARE)))
@@ -109,18 +131,18 @@ def by_row(group_data: GroupData, values: Mask | bool, people: Ints | slice = sl
     return spread
 
 
-def _canonical(population: Population, *more: Mask) -> Ints:
-    keys: list[Ints | Mask] = [column.codes for column in (*population.features, *population.protected)]
-    return np.argsort(profile_ranks([*keys, population.in_group, *more], len(population)), kind="stable")
-
-
-def _merit(features: list[Column], people: int, dice: Generator) -> Floats:
-    """A random weighted sum of the features, with one interaction and one step, so that it is not linear."""
+def _merit(features: list[Column], people: int, model: Model, dice: Generator) -> Floats:
+    """A random sum of the features or of steps in them, with an interaction and a step unless linear."""
     if not features:
         return np.zeros(people)
-    effects = np.array([_effect(column, dice) for column in features])
-    first, second, third = effects[dice.integers(len(effects), size=3)]
-    terms = [*effects, _standardised(first * second), _standardised(1.0 * (third > np.median(third)))]
+    terms = [_effect(column, dice) for column in features]
+    if model.shape == "stepped":
+        terms = [_standardised(1.0 * (term > np.quantile(term, dice.uniform(0.2, 0.8)))) for term in terms]
+    if model.shape != "linear":
+        # Outliers are drawn in, or a few of them would hold all the variance.
+        first, second, third = np.clip(terms, -4, 4)[dice.integers(len(terms), size=3)]
+        terms += [_standardised(first * second), _standardised(1.0 * (third > np.median(third)))]
+        terms = list(np.clip(terms, -4, 4))
     return _standardised(sum((dice.normal() * term for term in terms), np.zeros(people)))
 
 
@@ -133,8 +155,7 @@ def _effect(column: Column, dice: Generator) -> Floats:
 
 
 def _standardised(values: Floats) -> Floats:
-    """Outliers are drawn in, or a few of them would hold all the variance."""
-    return np.asarray(np.clip((values - values.mean()) / (values.std() or 1), -4, 4))
+    return np.asarray((values - values.mean()) / (values.std() or 1))
 
 
 def _region(features: list[Column], in_group: Mask, dice: Generator) -> Mask:
