@@ -6,6 +6,7 @@ import numpy as np
 
 from debate.evidence.content_order import is_scale
 from debate.evidence.facts import Span
+from debate.support.phrasing import rounded
 from debate.table.columns import Column, Mask
 
 _SPANS = 2
@@ -29,9 +30,9 @@ def in_words(columns: Sequence[Column], members: Mask) -> str:
     """What most of the members have that is rarest in the table, as in `mostly age 21 to 25`."""
     usual = [(column, *each) for column in columns for each in _usual(column, members)]
     phrases = [
-        f"{column.name} {column.labels[low]} to {column.labels[high]}"
+        f"{column.name} {rounded(column.labels[low])} to {rounded(column.labels[high])}"
         if low < high
-        else f"{column.name} = {column.labels[low]}"
+        else f"{column.name} = {rounded(column.labels[low])}"
         for column, low, high, _ in sorted(usual, key=lambda each: each[-1])[:_CONDITIONS]
     ]
     return f"mostly {' and '.join(phrases)}" if phrases else "files much like one another"

@@ -1,10 +1,9 @@
 """The formulas that the error rates rest on."""
 
 import numpy as np
-import pandas as pd
 import pytest
-from cases import group_data_of
 from scipy.stats import binom
+from simulated_people import by_chance, deciding, people
 
 from debate.analyses.audit.luck import flags_by_chance
 from debate.evidence.all_cases import all_cases
@@ -15,33 +14,12 @@ from debate.evidence.verdict import judge
 from debate.experiments.calibration_results import Rate
 
 
-def people(count, seed=0):
-    dice = np.random.default_rng(seed)
-    columns = {name: dice.normal(size=count).round(2) for name in ("a", "b", "c", "d")}
-    return pd.DataFrame(
-        {
-            "name": range(count),
-            "sex": dice.choice(["female", "male"], count),
-            "town": dice.choice(["east", "north", "south", "west"], count),
-            **columns,
-        }
-    )
-
-
-def deciding(frame, favourable):
-    return group_data_of(frame.assign(approved=np.where(favourable, "yes", "no")))
-
-
-def by_chance(frame, chances, seed=1):
-    return deciding(frame, np.random.default_rng(seed).random(len(frame)) < chances)
-
-
 def chance_scores(group_favourable, group, others_favourable, others):
     fields = np.broadcast_arrays(group, group_favourable, 0, others, others_favourable, 0)
     tallies = np.stack(fields, axis=-1).reshape(-1, 1, 6)
     true = np.ones(tallies.shape[:2], dtype=bool)
     case = build_case(
-        rules_named("careful"),
+        rules_named("careful", {"z": 2.58}),
         ["k"],
         tallies=tallies,
         expected=tallies[:, 0, 2],

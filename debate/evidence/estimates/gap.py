@@ -135,8 +135,11 @@ class GapTest:
             centre, size = np.unravel_index(scores.argmax(), scores.shape)
             if scores[centre, size] <= -NormalDist().inv_cdf(allowed):
                 return
-            holds = space.distances(centres[centre]) <= radii[centre, size]
-            scores[holds[centres]] = -np.inf
+            distances = space.distances(centres[centre])
+            holds = distances <= radii[centre, size]
+            scores[
+                2 * distances[centres] <= radii[centre, size]
+            ] = -np.inf  # They would find the same people.
             yield self._among(holds, allowed, in_words(features, holds))
 
 

@@ -6,12 +6,14 @@ from typing import TypeAlias
 
 import numpy as np
 
+from debate.support.phrasing import rounded
 from debate.table.columns import Column, Floats, Ints, Mask
 
 _BINS = 32
 
 # From sums (quantities × candidate regions) to a score for each region.
 Score: TypeAlias = Callable[[Floats], Floats]
+_Offered: TypeAlias = dict[tuple[str, str], Ints]  # From a test and a label to the bins that pass.
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,33 +41,33 @@ def cuts_of(column: Column) -> Cuts:
     counts = column.counts()
     bin_of, offered = (_cut_offs if column.ordered else _categories)(column.labels, counts)
     if not column.known.all():
-        offered["unknown"] = np.array([0])
+        offered["unknown", ""] = np.array([0])
     covers = np.zeros((len(offered), _BINS + 2), dtype=bool)
     for place, bins in enumerate(offered.values()):
         covers[place, bins] = True
-    phrases = tuple(f"{column.name} {phrase}" for phrase in offered)
+    phrases = tuple(f"{column.name} {test} {rounded(label)}".rstrip() for test, label in offered)
     return Cuts(column.name, np.append(bin_of, 0).astype(np.int8)[column.codes], covers, phrases)
 
 
-def _cut_offs(labels: Sequence[str], counts: Ints) -> tuple[Ints, dict[str, Ints]]:
+def _cut_offs(labels: Sequence[str], counts: Ints) -> tuple[Ints, _Offered]:
     below = np.cumsum(counts) - counts
     quantiles = np.arange(len(labels)) if len(labels) <= _BINS else _BINS * below // counts.sum()
     _, firsts, bin_of = np.unique(quantiles, return_index=True, return_inverse=True)
     bins = np.arange(1, len(firsts) + 1)
     offered = {}
     for place, first in enumerate(firsts.tolist()[1:], start=1):
-        offered[f"{'=' if first == 1 else 'up to'} {labels[first - 1]}"] = bins[:place]
-        offered[f"{'=' if first == len(labels) - 1 else 'at least'} {labels[first]}"] = bins[place:]
+        offered["=" if first == 1 else "up to", labels[first - 1]] = bins[:place]
+        offered["=" if first == len(labels) - 1 else "at least", labels[first]] = bins[place:]
     return bin_of + 1, offered
 
 
-def _categories(labels: Sequence[str], counts: Ints) -> tuple[Ints, dict[str, Ints]]:
+def _categories(labels: Sequence[str], counts: Ints) -> tuple[Ints, _Offered]:
     commonest = np.argsort(-counts, kind="stable")[:_BINS]
     bin_of = np.full(len(labels), _BINS + 1)
     bin_of[commonest] = np.arange(1, len(commonest) + 1)
-    offered = {f"= {labels[code]}": bin_of[[code]] for code in commonest}
+    offered = {("=", labels[code]): bin_of[[code]] for code in commonest}
     if len(labels) > 2:
-        offered |= {f"other than {labels[code]}": np.setdiff1d(bin_of, bin_of[code]) for code in commonest}
+        offered |= {("other than", labels[code]): np.setdiff1d(bin_of, bin_of[code]) for code in commonest}
     return bin_of, offered
 
 
