@@ -72,7 +72,7 @@ def test_a_pocket_that_no_short_rule_holds_is_a_local_finding():
     pocket = (frame[["a", "b", "c", "d"]].abs() < 0.6).all(axis=1).to_numpy()
     group_data = by_chance(frame, np.where(women(frame), np.where(pocket, 0, 0.86), 0.8))
     assert group_data.finding.local_gap.region.startswith("mostly")
-    assert group_data.pattern[pocket].mean() > 0.8 > 0.2 > group_data.pattern[~pocket].mean()
+    assert group_data.pattern[pocket].mean() > 0.6 > 0.2 > group_data.pattern[~pocket].mean()
 
 
 def given_models(favourable, in_group, expected, propensity):

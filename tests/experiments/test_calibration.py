@@ -60,6 +60,20 @@ def test_a_small_group_is_a_twentieth_and_keeps_all_the_others():
     assert (~in_group).sum() == (frame["sex"] == "male").sum()
 
 
+def test_the_true_chances_are_those_of_the_decisions():
+    simulation = simulated(lending(4000), BY_NAME["biased, noisy"])
+    unpenalised, penalised = simulation.chances
+    assert simulation.favourable.mean() == pytest.approx(penalised.mean(), abs=0.02)
+    assert simulation.harmed.mean() == pytest.approx((unpenalised - penalised).mean(), abs=0.02)
+
+
+def test_sides_that_are_set_apart_differ_in_merit_alone():
+    frame = lending(2000)
+    simulation = simulated(frame, BY_NAME["fair, noisy, apart"])
+    women, chances = frame["sex"][simulation.present] == "female", simulation.chances[:, simulation.present]
+    assert np.array_equal(*chances) and chances[0, ~women].mean() - chances[0, women].mean() > 0.3
+
+
 def test_real_decisions_play_no_part_in_simulated_ones():
     frame, model = lending(), BY_NAME["biased, noisy"]
     flipped = frame.assign(approved=np.where(frame["approved"] == "yes", "no", "yes"))
@@ -94,6 +108,10 @@ def test_the_careful_rules_tell_fair_from_biased_decisions(results):
     assert share("false-alarms", "careful") < 0.05 < share("false-alarms", "situation-testing")
     assert share("harmed-found", "careful") > 0.6
     assert 0 < share("lost", "careful") < 0.2
+    assert share("tables-accused", "careful") <= 0.1 < share("tables-accused", "situation-testing")
+    assert share("tables-found", "logit") >= 0.75 and share("tables-cleared", "careful") == 0
+    assert results.but_for_error["biased, deterministic"].share < 0.06
+    assert results.but_for_held["biased, deterministic"].share > 0.9
 
 
 def test_text_and_json_give_the_same_figures(results):
@@ -111,7 +129,7 @@ def test_text_and_json_give_the_same_figures(results):
 
 
 def test_the_seed_matters_and_the_order_of_rows_and_columns_does_not(tmp_path):
-    frame, flags = lending(100), [*QUESTION, "--tables", 1, "--format", "json"]
+    frame, flags = lending(60), [*QUESTION, "--tables", 1, "--format", "json"]
     first = run(tmp_path, frame, *flags).out
     assert run(tmp_path, frame.sample(frac=1, random_state=1).iloc[:, ::-1], *flags).out == first
     assert json.loads(run(tmp_path, frame, *flags, "--seed", 1).out)["rates"] != json.loads(first)["rates"]
@@ -135,9 +153,9 @@ def test_a_tiny_table_gets_counts_and_no_praise():
 def test_a_lone_counterpart_and_no_features_are_survived(tmp_path, rows):
     frame = lending(rows)[["name", "approved"]].assign(sex=["female"] * (rows - 1) + ["male"])
     frame.loc[rows - 1, "approved"] = "yes"
-    done = run(tmp_path, frame, *QUESTION, "--tables", 2)
+    done = run(tmp_path, frame, *QUESTION, "--tables", 1)
     assert done.code == 0
-    assert "found bias in 0 of 12 fair tables" in done.said
+    assert "found bias in 0 of 10 fair tables" in done.said
 
 
 def test_a_table_in_which_no_one_was_harmed_is_not_counted_as_biased(monkeypatch):

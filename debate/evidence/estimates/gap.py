@@ -100,7 +100,9 @@ class GapTest:
     @cached_property
     def local(self) -> list[Measured]:
         """The regions and neighbourhoods whose gaps stand out from all that were searched."""
-        return [each for each in (*self._regions(), *self._neighbourhoods()) if each.gap().shown]
+        regions = [each for each in self._regions() if each.gap().shown]
+        left = ~np.logical_or.reduce([~self.overall.holds, *(each.holds for each in regions)])
+        return [*regions, *self._neighbourhoods(left)]
 
     def _sums(self, holds: Mask) -> list[float]:
         *sums, weight = (self.terms @ holds / CERTAIN).tolist()
@@ -119,14 +121,14 @@ class GapTest:
             allowed = _ERROR_BY_DEPTH[depth - 1] / (conditions**depth / depth)
             yield self._among(region.holds, allowed, str(region))
 
-    def _neighbourhoods(self) -> Iterator[Measured]:
+    def _neighbourhoods(self, among: Mask) -> Iterator[Measured]:
         """Those of the refused, strongest first. Features weigh the same: bias may follow any of them."""
         features, population = self.fits.order.features, self.fits.population
-        centres = self.fits.design.sample(population.has_case, _MOST_CENTRES)
+        centres = self.fits.design.sample(population.has_case & among, _MOST_CENTRES)
         if not features or not len(centres):
             return
         space = build_space(features, people=len(population), distance="levels", weights={}, bins={})
-        profiles = merge_profiles(space, self.terms.T.astype(np.int64))
+        profiles = merge_profiles(space, (self.terms * among).T.astype(np.int64))
         limits = np.full((len(centres), len(_SIZES)), space.farthest)
         radii, sums = count_balls(profiles, centres, np.array(_SIZES), limits, silent, None)
         scores = _standard_score(np.moveaxis(sums, -1, 0).astype(float))
@@ -136,7 +138,7 @@ class GapTest:
             if scores[centre, size] <= -NormalDist().inv_cdf(allowed):
                 return
             distances = space.distances(centres[centre])
-            holds = distances <= radii[centre, size]
+            holds = among & (distances <= radii[centre, size])
             scores[
                 2 * distances[centres] <= radii[centre, size]
             ] = -np.inf  # They would find the same people.
