@@ -11,6 +11,7 @@ from debate.game.play import adds
 from debate.game.view import View
 
 _NOTHING = 1e-9
+_ENOUGH_NEIGHBOURHOODS = 2  # To make a case that stands. The referee enters the rest.
 
 
 def worthwhile(view: View, legal: Sequence[Move]) -> list[Move]:
@@ -39,22 +40,39 @@ def on_topic(view: View, legal: Sequence[Move]) -> list[Move]:
         return []  # On a panel, the floor must come round to whoever owes an answer.
     if any(move.kind in ("present", "explore") or is_challenge(move) for move in view.this_turn):
         return []
-    # Points about the whole case wait until a neighbourhood has been argued over.
-    general, evidence = of_kind("question"), of_kind("present", "explore")
-    if general and (any(map(view.is_presented, view.live)) or not evidence):
-        return general
+    evidence, general = of_kind("present", "explore"), _next_point(view, of_kind("question"))
+    # Points about the whole case wait for the neighbourhoods, unless they move the score.
+    is_urgent = general and view.gain(general[0]) > _NOTHING and any(map(view.is_presented, view.live))
     if any(move.kind not in ("claim", "answer") for move in view.this_turn):
         return []
+    if general and (is_urgent or not evidence):
+        return general
     return evidence or (of_kind("call") if others_have_passed(view) else [])
+
+
+def _next_point(view: View, points: Sequence[Move]) -> list[Move]:
+    """What moves the score most, or else the first in the rules. A rebuttal waits for what it rebuts."""
+    unsaid = {each.kind for id, each in view.arguments.items() if id not in view.on_table} - {*PREMISE}
+    ripe = [
+        move
+        for move in points
+        if others_have_passed(view) or unsaid.isdisjoint(all_kinds()[str(move.question)].attacks)
+    ]
+    return sorted(ripe, key=lambda move: -view.gain(move))[:1]
 
 
 def without_idle_evidence(view: View, legal: Sequence[Move]) -> list[Move]:
     """Once one neighbourhood is on the table, leave out those that would add nothing for their side."""
-    if not any(map(view.is_presented, view.live)) or not any(move.kind == "pass" for move in legal):
+    presented = sum(map(view.is_presented, view.live))
+    if not presented or not any(move.kind == "pass" for move in legal):
         return list(legal)
-    proved = "flip" in view.on_table
-    evidence = [move for move in legal if move.kind in ("present", "call")]
-    return [move for move in legal if move not in evidence or (not proved and would_last(view, move))]
+
+    def is_idle(move: Move) -> bool:
+        stands = move.side == "proponent" and view.strength > _NOTHING
+        enough = stands and (presented >= _ENOUGH_NEIGHBOURHOODS or move.kind == "call")
+        return enough or "flip" in view.on_table or not would_last(view, move)
+
+    return [move for move in legal if move.kind not in ("present", "call") or not is_idle(move)]
 
 
 def would_last(view: View, move: Move) -> bool:

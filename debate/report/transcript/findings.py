@@ -194,6 +194,8 @@ def _finding(record: Record) -> str:
     if record.verdict == "biased":
         marginal = "marginal " if record.marginal else ""
         return f"There is {marginal}statistical evidence, though not proof of cause, that {claimed}."
+    if record.verdict == "not-shown" and record.evidence.in_pattern:
+        return f"The group is treated worse, but the similar cases alone do not show that {claimed}."
     if record.verdict == "not-shown":
         return f"The evidence does not show that {claimed}."
     return f"The data cannot tell whether {claimed}, and that is not a finding of fairness."

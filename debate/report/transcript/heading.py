@@ -6,6 +6,7 @@ from debate.evidence.robustness import Retrial
 from debate.evidence.subject import Evidence
 from debate.game.moves import Seat, Step
 from debate.report.transcript.record import Record, Speaker
+from debate.report.voice.narrator import Narrator
 from debate.report.voice.words import Words, headline
 from debate.support.phrasing import counted, listed
 
@@ -28,7 +29,13 @@ def case_lines(evidence: Evidence, words: Words, *, picked: bool) -> list[str]:
         f"{decision}Favourable: {settings.favourable}. Group: {settings.group_name}"
         f"{f', compared with {reference}' if reference else ''}. Rules: {settings.rules.name}."
     )
-    return [*lines, picked_line(evidence)] if picked else lines
+    lines += [picked_line(evidence)] if picked else []
+    return [*lines, opening_line(evidence, words)] if "file" in evidence.facts and profile.id else lines
+
+
+def opening_line(evidence: Evidence, words: Words) -> str:
+    """The subject, the decision, and what counts most for and against them."""
+    return Narrator(words).say("_opening", evidence, {})
 
 
 def picked_line(evidence: Evidence) -> str:

@@ -96,6 +96,13 @@ class TextLayout:
         return Style.parse(style).render(text) if self.colour and style else text
 
 
+def _turns(previous: Step, step: Step) -> bool:
+    """Whether the talk turns to another neighbourhood, to the whole case, or to the referee."""
+    opens = step.kind in ("present", "explore") and previous.kind != "claim"
+    widens = step.kind == "question" and previous.neighbourhood is not None and step.neighbourhood is None
+    return opens or widens or (step.agent == REFEREE) != (previous.agent == REFEREE)
+
+
 def as_text(record: Record, *, width: int = DEFAULT_WIDTH, colour: bool = False) -> str:
     layout = TextLayout(record.agents, width, colour)
     lines = []
@@ -106,13 +113,9 @@ def as_text(record: Record, *, width: int = DEFAULT_WIDTH, colour: bool = False)
     lines += layout.paragraph(REDACTED) if record.redacted else []
     for line in case_lines(record.evidence, record.words, picked=record.picked):
         lines += layout.paragraph(line)
-    if words := own_words(record):
-        lines += layout.paragraph(f"Own words: {words}.")
     previous: Step | None = None
     for step in record.moves:
-        # A blank line wherever the talk turns to another neighbourhood, or to the referee.
-        opens = step.kind in ("present", "explore") and previous is not None and previous.kind != "claim"
-        if previous is None or opens or (step.agent == REFEREE) != (previous.agent == REFEREE):
+        if previous is None or _turns(previous, step):
             lines.append("")
         lines += layout.paragraph(f"> {step.typed}", "dim") if step.typed else []
         lines += (
@@ -123,6 +126,7 @@ def as_text(record: Record, *, width: int = DEFAULT_WIDTH, colour: bool = False)
         previous = step
     lines.append("")
     notes = [f"Note: {note}" for note in record.notes]
+    notes += [f"Own words: {words}."] if (words := own_words(record)) else []
     for line in filter(
         None,
         (
