@@ -47,7 +47,7 @@ def on_topic(view: View, legal: Sequence[Move]) -> list[Move]:
         return []
     if general and (is_urgent or not evidence):
         return general
-    return evidence or (of_kind("call") if others_have_passed(view) else [])
+    return evidence or (of_kind("call") if view.private or others_have_passed(view) else [])
 
 
 def _next_point(view: View, points: Sequence[Move]) -> list[Move]:
@@ -77,8 +77,12 @@ def without_idle_evidence(view: View, legal: Sequence[Move]) -> list[Move]:
 
 def would_last(view: View, move: Move) -> bool:
     """Whether the neighbourhood would count for the mover's side in the end. One that is held back might."""
-    name = str(move.neighbourhood)
-    return name in view.hidden or view.lasting(name, move.side or view.seat.sides[0]) >= AUDIBLE
+    name, side = str(move.neighbourhood), move.side or view.seat.sides[0]
+    if name in view.hidden:
+        return True
+    return (view.neighbourhoods[name].gap > 0) == (side == "proponent") and view.lasting(
+        name, side
+    ) >= AUDIBLE
 
 
 def others_have_passed(view: View) -> bool:
