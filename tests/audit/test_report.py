@@ -111,8 +111,8 @@ def test_the_ratio_gate(teams, code):
 
 
 def test_rows_that_are_not_people_pass_no_gate():
-    frame = lending(200, penalty=0)
-    audit = Study(pd.concat([frame, frame.assign(debts=5)]), **LENDING).audit(min_ratio=0.1)
+    frame = with_rates(a=(30, 60), b=(30, 60)).assign(weight=[5] * 30 + [1] * 90)
+    audit = Study(frame, favourable="hired=1", group="team=a", sample_weight="weight").audit(min_ratio=0.1)
     assert (audit.groups["reason"][0], audit.gates[0].passed) == ("miscounted", None)
 
 
