@@ -13,7 +13,7 @@ from debate.evidence.estimates.regression import Regression
 from debate.evidence.facts import Obstacle
 from debate.evidence.flips import Flipper, Flips, find_flips
 from debate.evidence.neighbourhoods.space import Space, build_space
-from debate.evidence.population import gather_population
+from debate.evidence.population import Population, gather_population
 from debate.evidence.rules import rules_named
 from debate.evidence.settings import Settings
 from debate.evidence.sides import Sides, sides_of
@@ -29,15 +29,21 @@ _BESIDE_THE_FITS = {"rules", "neighbourhoods", "weights", "unrecorded"}
 
 
 class GroupData:
-    def __init__(self, table: Table, settings: Settings, flipper: Flipper | None = None) -> None:
-        """Each column of the group must have a value."""
+    def __init__(
+        self,
+        table: Table,
+        settings: Settings,
+        flipper: Flipper | None = None,
+        source: "GroupData | None" = None,
+    ) -> None:
+        """Each column of the group must have a value. `source` is one whose people and fits this shares."""
         self.table = table
         self.settings = settings.resolved(table)
         self.flipper = flipper
         self.rules = self.settings.rules
-        self.population = gather_population(table, self.settings)
-        self.ids = Ids(table, self.settings.id)
-        self._source = self  # The one whose fits this shares.
+        self.population: Population = source.population if source else gather_population(table, self.settings)
+        self.ids: Ids = source.ids if source else Ids(table, self.settings.id)
+        self._source: GroupData = source or self
         self._variants: dict[str, GroupData] = {}
         for name in self.settings.bins:
             if not table[name].ordered:
@@ -47,11 +53,10 @@ class GroupData:
         """The same table under other settings."""
         key = repr(changes)
         if key not in self._variants:
-            variant = self._variants[key] = GroupData(
-                self.table, self.settings.changed(**changes), self.flipper
+            source = self._source if changes.keys() <= _BESIDE_THE_FITS else None
+            self._variants[key] = GroupData(
+                self.table, self.settings.changed(**changes), self.flipper, source
             )
-            if changes.keys() <= _BESIDE_THE_FITS:
-                variant._source = self._source
         return self._variants[key]
 
     @property
@@ -202,7 +207,7 @@ class GroupData:
     def _recorded_settings(self) -> Settings:
         settings = self.settings
         features = tuple(column.name for column in self.population.features)
-        measured = {*features, *settings.protected}
+        measured = {*features, *settings.proxy, *settings.protected}
         unread = set(settings.ignore) - {condition.column for condition in settings.where}
         categorical = {name for name in measured if self.table.holds_coded_categories(name)}
         return settings.changed(

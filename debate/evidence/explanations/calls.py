@@ -2,13 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
+
+import numpy as np
 
 from debate.evidence.explanations.factors import split_gap
 from debate.evidence.facts import Verdict
 from debate.evidence.group_data import GroupData
-from debate.evidence.neighbours import Neighbours
-from debate.evidence.verdict import Ruling
+from debate.evidence.neighbours import Neighbours, measures_of
+from debate.evidence.verdict import Ruling, judge
 from debate.support.schema import Strict
 
 _MOST_TRIED = 3
@@ -92,12 +95,16 @@ def _turning(neighbours: Neighbours, calls: Sequence[Call]) -> tuple[Crux, ...]:
 
 
 def _ruling(neighbours: Neighbours, call: Call) -> Ruling:
-    return Neighbours(call.made(neighbours.group_data), neighbours.row).bare_evidence.evaluation.ruling()
+    rerun = Neighbours(call.made(neighbours.group_data), neighbours.row, counts_only=True)
+    return rerun.evidence.evaluation.ruling()
 
 
 def _least_unrecorded(neighbours: Neighbours) -> Call:
-    """The fewest whole points that undo the verdict. No more than the widest gap can be needed."""
-    widest = max(found.gap for found in neighbours.bare_evidence.docket)
-    calls = [Call(call="unrecorded", points=points) for points in range(1, min(int(100 * widest) + 2, 101))]
-    place = bisect_left(calls, True, key=lambda call: _ruling(neighbours, call).verdict != "biased")
-    return calls[min(place, len(calls) - 1)]
+    """The fewest whole points that undo the verdict. They change no count, so the search counts nothing."""
+
+    def undoes(call: Call) -> bool:
+        measures = measures_of(call.made(neighbours.group_data), np.array([neighbours.person]))
+        return not judge(replace(neighbours.bare_evidence.case, measures=measures)).biased[0]
+
+    calls = [Call(call="unrecorded", points=points) for points in range(1, 101)]
+    return calls[bisect_left(calls, True, hi=len(calls) - 1, key=undoes)]

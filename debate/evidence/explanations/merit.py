@@ -7,12 +7,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from debate.evidence.content_order import is_scale
 from debate.evidence.group_data import GroupData
 from debate.table.columns import Column, Floats
 
 _COUNTS_FROM = 0.4  # Log-odds between a feature's best values and its worst.
 _TAILS = (0.01, 0.99)
-_STEADY = 0.6  # A number whose effect follows its rank less closely has a best range, not a direction.
+_HUMPED = 2
 Result = TypeVar("Result")
 
 
@@ -53,12 +54,15 @@ def _reach(column: Column, effects: Floats) -> float:
 
 
 def direction(column: Column, effects: Floats) -> int:
-    """1 if more of it is better and -1 if less is. 0 for a category, and where neither holds throughout."""
+    """1 if more is better and -1 if less is. 0 for a category, and where the middle is best or worst."""
     if not column.ordered or len(column.labels) < 2:
         return 0
     counts = column.counts()
-    spread = np.cov(np.cumsum(counts) - counts / 2, effects[:-1], fweights=counts)
-    return int(np.sign(spread[0, 1])) * bool(spread[0, 1] ** 2 > _STEADY**2 * spread[0, 0] * spread[1, 1])
+    ranks = (2 * counts.cumsum() - counts) / counts.sum() - 1
+    # The first two Legendre polynomials, scaled alike: a slope and a hump.
+    centred = counts * (effects[:-1] - np.average(effects[:-1], weights=counts))
+    slope, hump = centred @ ranks * 3**0.5, centred @ (3 * ranks**2 - 1) / 2 * 5**0.5
+    return 0 if is_scale(column) and abs(hump) > _HUMPED * abs(slope) else int(np.sign(slope))
 
 
 def grades(column: Column, effects: Floats) -> Floats:
