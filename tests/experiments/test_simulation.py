@@ -109,7 +109,9 @@ def test_ratings_recover_known_skills_despite_unequal_sides():
         np.array([skills[first] - skills[second] for first, second in pairs])
         + np.where(biased, 2, -0.5)[:, None]
     )
-    fitted = ratings(pairs, dice.logistic(size=odds.shape) < odds, biased, resamples(biased, 0))
+    fitted = ratings(
+        pairs, dice.logistic(size=odds.shape) < odds, biased, resamples(np.arange(3000), biased, 0)
+    )
     for skill, (rating, low, high) in zip(ELO * skills, map(with_range, fitted.T), strict=True):
         assert low < rating < high < low + 40
         assert abs(rating - skill) < high - low

@@ -19,8 +19,7 @@ GroundTruth: TypeAlias = Literal["planted", "docket"]
 
 # Whether they are noisy, and the penalty if they are biased. Half of it makes for the harder cases.
 _DECISIONS = ((True, PENALTY), (False, PENALTY / 2), (True, PENALTY / 2), (False, PENALTY))
-_MOST_BATCHES = 16
-_LEAST_IN_A_BATCH = 5
+_MOST_BATCHES = 24
 _TRIES = 20
 
 
@@ -56,7 +55,7 @@ class Batch:
 
 def batches(real: GroupData, cases: int, seed: int, ground_truth: GroundTruth) -> list[Batch]:
     refuse_unsuitable(real)
-    pairs = min(max(cases // 2 // _LEAST_IN_A_BATCH, 1), _MOST_BATCHES // 2)
+    pairs = min(cases, _MOST_BATCHES) // 2
     halves = ((cases + 1) // 2, cases // 2)
     pools = list(_by_verdict(real, halves[0], seed)) if ground_truth == "docket" else None
     made: list[Batch] = []

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from debate.table.columns import Floats, Mask
+from debate.table.columns import Floats, Ints, Mask
 
 ELO = 400 / np.log(10)  # Points to a unit of log-odds.
 _RESAMPLES = 400
@@ -16,12 +16,15 @@ _RIDGE = 0.1  # Keeps an unbeaten agent's rating finite, and the ratings' mean a
 _NEWTON_STEPS = 25
 
 
-def resamples(biased: Mask, seed: int) -> Floats:
-    """How often each case counts: once in the first row, then in each bootstrap sample of each half."""
-    dice, weights = np.random.default_rng(seed), np.ones((1 + _RESAMPLES, len(biased)))
+def resamples(tables: Ints, biased: Mask, seed: int) -> Floats:
+    """How much each case counts: 1 in the first row, and then in each Bayesian bootstrap sample.
+
+    Cases from one table tend to go the same way, so whole tables are resampled. Each half keeps its size.
+    """
+    weights = np.random.default_rng(seed).exponential(size=(1 + _RESAMPLES, tables.max() + 1))[:, tables]
+    weights[0] = 1
     for half in (biased, ~biased):
-        count = int(half.sum())
-        weights[1:, half] = dice.multinomial(count, np.full(count, 1 / count), _RESAMPLES)
+        weights[:, half] /= weights[:, half].mean(axis=1, keepdims=True)
     return weights
 
 

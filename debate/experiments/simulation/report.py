@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from debate.analyses.audit.rates import wilson_interval
 from debate.experiments.simulation.ratings import ratings, resamples, with_range
 from debate.experiments.simulation.tournament import CaseResult, Tournament
 from debate.report.blocks import Block
@@ -49,7 +50,8 @@ class Simulation(Result):
     def __init__(self, tournament: Tournament, cases: Sequence[CaseResult]) -> None:
         self._tournament, self._cases = tournament, cases
         self._biased = np.array([case.biased for case in cases])
-        self._weights = resamples(self._biased, tournament.terms.seed)
+        tables = np.array([batch.place for batch in tournament.batches for _ in batch.numbers])
+        self._weights = resamples(tables, self._biased, tournament.terms.seed)
         rulings = np.array(
             [[each.rulings for each in case.outcomes] for case in cases]
         )  # By pairing and move.
@@ -114,6 +116,9 @@ class Simulation(Result):
         """`ruled` has a row for each case."""
         right = (ruled == self._biased[:, None]).mean(axis=1)
         accuracy, low, high = with_range(self._weights @ right / len(right))
+        # Resampling finds no spread where every ruling was right, or every one wrong.
+        least, most = wilson_interval(accuracy, len(right))
+        low, high = min(low, round(least, 6)), max(high, round(most, 6))
         false_alarms, missed = (round(1 - right[half].mean(), 6) for half in (~self._biased, self._biased))
         return Accuracy(accuracy=accuracy, low=low, high=high, false_alarms=false_alarms, missed=missed)
 
