@@ -39,15 +39,19 @@ def _mixed_refusals(decision: Tallied) -> Iterator[Suspicion]:
     if len(levels) < 2 or not coded or not beyond_chance(decision.by_side[levels], z=2.5):
         return
     everyone = counts.sum(axis=0)
-    shifts = {level: abs(rate_gap(everyone - counts[level]) - rate_gap(everyone)) for level in levels}
-    level = max(shifts, key=shifts.__getitem__)
-    if shifts[level] >= MATERIAL:
+    moving = [
+        each for each in levels if abs(rate_gap(everyone - counts[each]) - rate_gap(everyone)) >= MATERIAL
+    ]
+    if moving:
+        shares = (decision.by_side + 1) / (everyone.sum(axis=1) + 1)
+        level = max(moving, key=lambda each: shares[each].max() / shares[each].min())
+        side = "the group" if shares[level].argmax() else "the others"
         codes, code = [column.labels[each - 1] for each in levels], column.labels[level - 1]
         yield Suspicion(
             kind="refusals",
             columns=(column.name,),
             finding=f"In {column.name}, {listed(codes)} {'both' if len(codes) == 2 else 'all'} count as "
-            f"refusals, and the gap depends most on {code}.",
+            f"refusals, and {code} is commoner among {side}.",
             advice="If that means withdrawn or pending, give",
             key="unknown",
             values=(Condition(column=column.name, values=(code,)).flag(),),
