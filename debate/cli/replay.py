@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from debate.scenario.file import Scenario
+    from debate.table.table import Table
 
 
 @with_flag_groups
@@ -57,7 +58,7 @@ def replay(
         unchecked = check(record)
         if data is not None:
             scenario = load_scenario(data).overridden(reading.keys())
-            unchecked += recount(record, _rows(scenario))
+            unchecked += recount(record, _rows(scenario.with_meanings_of(record.settings)))
             if sorted(map(str, scenario.group)) == sorted(map(str, record.settings.group)):
                 check_phrases(record, scenario.words)
     except Disagreement as disagreement:
@@ -77,7 +78,7 @@ def replay(
     write_transcript(with_polish(record, server), out, summary=form.summary)
 
 
-def _rows(scenario: "Scenario") -> "pd.DataFrame":
+def _rows(scenario: "Scenario") -> "pd.DataFrame | Table":
     """A scenario's model makes its decisions again."""
     from debate.scenario.loaded import LoadedScenario
     from debate.table.reading import read_frame
@@ -88,4 +89,4 @@ def _rows(scenario: "Scenario") -> "pd.DataFrame":
         raise InputError(
             "A replay does not ask an LLM to decide again. Give --data a table of its decisions."
         )
-    return LoadedScenario(scenario, notify=note).table.frame
+    return LoadedScenario(scenario, notify=note).table

@@ -19,13 +19,14 @@ from debate.report.transcript.write_up import data_summary, fits_alike, listed_p
 from debate.report.voice.words import Words, headline
 from debate.support.errors import InputError, quoted
 from debate.support.phrasing import score
+from debate.table.table import Table
 
 _BASIS = "the table gives"
 # These come from a fitted model or a rule of thumb, which another release may improve. The rest are counts.
 _ESTIMATED = {"expected", "factors", "difference", "spans", "obstacle", "giveaways"}
 
 
-def recount(record: Record, frame: pd.DataFrame) -> list[str]:
+def recount(record: Record, rows: pd.DataFrame | Table) -> list[str]:
     """Raises the first Disagreement. Returns notes on what could not be checked."""
     settings = record.settings
     if record.redacted and (settings.keep or settings.unknown or settings.where):
@@ -33,7 +34,7 @@ def recount(record: Record, frame: pd.DataFrame) -> list[str]:
             "The values that chose this transcript's rows are redacted. Replay it without --data."
         )
     try:
-        group_data = GroupData(settings.table(frame), settings)
+        group_data = GroupData(rows if isinstance(rows, Table) else settings.table(rows), settings)
     except InputError as error:
         raise Disagreement(f"This is not the table that was debated. {error}") from error
     summary = data_summary(group_data)
