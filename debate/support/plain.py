@@ -46,7 +46,7 @@ def plain(value: object, within: frozenset[type] = frozenset()) -> object:
 
 
 def _as_data(value: object, within: frozenset[type]) -> Data:
-    kind = type(value)
+    kind: type = type(value)
     fields, derived = _members(kind)
     data = Data()
     # A property that gives its own class would never end.

@@ -9,8 +9,8 @@ def own_words(record: Record) -> str:
     """For the two sides and the decision. Empty if they are the words that we would have chosen."""
     settings, words = record.settings, record.words
     # Others who all have one value are called by it.
-    values = {person.values[:1] for person in record.people if not person.in_group}
-    shared = [Condition(column=settings.protected[0], values=each) for each in values if all(each)]
+    values = {value for person in record.people if not person.in_group for value in person.values[:1]}
+    shared = [Condition(column=settings.protected[0], values=(value,)) for value in values if value]
     ours = [Words().completed(settings), Words().completed(settings, shared if len(shared) == 1 else ())]
     meanings = {
         "group": settings.group_name,
