@@ -11,6 +11,7 @@ from debate.game.play import adds
 from debate.game.view import View
 
 _NOTHING = 1e-9
+_CALL_PRESENT_COUNTER = 3  # With fewer moves left, a call only hands the other side the last word.
 _ENOUGH_NEIGHBOURHOODS = 2  # To make a case that stands. The referee enters the rest.
 
 
@@ -80,9 +81,8 @@ def would_last(view: View, move: Move) -> bool:
     name, side = str(move.neighbourhood), move.side or view.seat.sides[0]
     if name in view.hidden:
         return True
-    return (view.neighbourhoods[name].gap > 0) == (side == "proponent") and view.lasting(
-        name, side
-    ) >= AUDIBLE
+    favours_side = (view.neighbourhoods[name].gap > 0) == (side == "proponent")
+    return favours_side and view.lasting(name, side) >= AUDIBLE
 
 
 def others_have_passed(view: View) -> bool:
@@ -120,6 +120,8 @@ def _is_worthwhile(view: View, move: Move) -> bool:
     if move.kind in ("pass", "concede") or move.side is None:
         return False
     if move.kind == "call":
+        if view.moves_left is not None and view.moves_left < _CALL_PRESENT_COUNTER:
+            return False
         gap = view.neighbourhoods[str(move.neighbourhood)].gap
         return move.neighbourhood in view.hidden or (gap > 0 if move.side == "proponent" else gap < 0)
     if move.kind == "question":
