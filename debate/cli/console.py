@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from debate.support.errors import unknown
+from debate.support.fallback import IN_PLAIN_SIGNS
 from debate.support.files import reserve, write_text
 from debate.support.formats import DEFAULT_WIDTH, format_of, rendered
 from debate.support.phrasing import printable
@@ -80,7 +81,7 @@ class Output:
         else:
             # Files are UTF-8 wherever they are piped; only text bows to the terminal.
             encoding = sys.stdout.encoding if self.format == "text" else "utf-8"
-            unwritten = memoryview(result.encode(encoding, errors="replace"))
+            unwritten = memoryview(result.encode(encoding, errors=IN_PLAIN_SIGNS))
             sys.stdout.flush()
             while unwritten:  # Unbuffered output may take only a part.
                 unwritten = unwritten[sys.stdout.buffer.write(unwritten) :]

@@ -31,6 +31,7 @@ class Population:
     protected: tuple[Column, ...]
     excluded: Excluded
     notes: tuple[str, ...]
+    constants: int = 0  # How many columns would be features if they varied.
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -85,7 +86,7 @@ def gather_population(table: Table, settings: Settings) -> Population:
     _refuse_empty_sides(settings, in_group, usable)
 
     rows = np.flatnonzero(usable)
-    features, notes = _choose_features(table, settings, rows)
+    features, constants, notes = _choose_features(table, settings, rows)
     excluded = Excluded(
         unknown_decision=int((~decided).sum()),
         unknown_group=int((decided & ~placed).sum()),
@@ -107,6 +108,7 @@ def gather_population(table: Table, settings: Settings) -> Population:
         features=features,
         protected=tuple(table[name].take(rows) for name in settings.protected),
         excluded=excluded,
+        constants=constants,
         notes=(*notes, *settings.remarks(table, used), *remarks(table, used)),
     )
 
@@ -123,7 +125,9 @@ def _refuse_empty_sides(settings: Settings, in_group: Mask, usable: Mask) -> Non
         )
 
 
-def _choose_features(table: Table, settings: Settings, rows: Ints) -> tuple[tuple[Column, ...], list[str]]:
+def _choose_features(
+    table: Table, settings: Settings, rows: Ints
+) -> tuple[tuple[Column, ...], int, list[str]]:
     truth = settings.truth and settings.truth.column
     taken = {settings.favourable.column, truth, settings.id, *settings.protected, *settings.ignore}
     taken.update(settings.proxy, [settings.count, settings.sample_weight])
@@ -140,4 +144,4 @@ def _choose_features(table: Table, settings: Settings, rows: Ints) -> tuple[tupl
     notes = [f"Not used as a feature ({why}): {listed(names)}." for why, names in useless.items()]
     if not features:
         notes.append("No feature is left to measure similarity on, so everyone counts as alike.")
-    return tuple(features), notes
+    return tuple(features), len(useless["constant"]), notes

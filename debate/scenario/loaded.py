@@ -191,7 +191,7 @@ class LoadedScenario:
         findings = investigate(
             corrector, group_data, neighbours.row, picked=subject is None, notes=notes, progress=self.progress
         )
-        return Correction(findings, self.words(group_data), self.scenario.title)
+        return Correction(findings, self.words(group_data), self.scenario.title, group_data)
 
     @cached_property
     def _corrector(self) -> Corrector:

@@ -95,6 +95,13 @@ def test_a_gap_of_exactly_the_threshold_is_flagged():
     assert situations(group_data, np.array([0]), threshold=0.11).flagged.tolist() == [False]
 
 
+def test_a_constant_column_attacks_though_it_is_no_feature():
+    frame, people = lending(60).assign(branch="main"), np.arange(60)
+    listed = group_data_of(frame, features=["age", "branch", "debts", "region"])
+    expected = np.delete(irb_reasons(listed, people).strengths, 1, axis=1)
+    assert (irb_reasons(group_data_of(frame), people).strengths == expected).all()
+
+
 def test_a_group_cut_from_a_number_is_one_value_to_irb():
     frame = lending().dropna(subset="age")
     frame["approved"] = np.where(frame["age"] >= 57, "no", "yes")

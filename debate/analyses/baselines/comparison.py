@@ -8,6 +8,7 @@ import numpy as np
 
 from debate.analyses.baselines import irb, situation
 from debate.evidence.group_data import GroupData
+from debate.evidence.sides import Sides
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.progress import Progress, silent
 from debate.table.columns import Ints, Mask
@@ -62,6 +63,8 @@ class Comparison:
     groups: dict[str, list[Assessment]]
     one_subject: bool
     notes: tuple[str, ...]
+    doubts: tuple[str, ...]
+    sides: dict[str, Sides]
 
 
 def compare_everyone(
@@ -72,9 +75,7 @@ def compare_everyone(
         group_data.settings.group_name: list(_assess(method, group_data, group_data.refused, progress))
         for group_data in groups_data
     }
-    return Comparison(
-        method, str(groups_data[0].settings.favourable), groups, one_subject=False, notes=_notes(groups_data)
-    )
+    return _comparison(method, groups_data, groups, one_subject=False)
 
 
 def compare_subject(method: Method, group_data: GroupData, row: int) -> Comparison:
@@ -89,21 +90,26 @@ def compare_subject(method: Method, group_data: GroupData, row: int) -> Comparis
     if method.name == "irb":
         unattacked = dict.fromkeys(irb.neighbours_pairs(group_data, person, method.k), 1.0)
         found = replace(found, strengths=_weakest_first(unattacked | found.strengths))
-    settings = group_data.settings
+    return _comparison(method, [group_data], {group_data.settings.group_name: [found]}, one_subject=True)
+
+
+def _comparison(
+    method: Method,
+    groups_data: Sequence[GroupData],
+    groups: dict[str, list[Assessment]],
+    *,
+    one_subject: bool,
+) -> Comparison:
+    notes = (str(note) for each in groups_data for note in (*each.population.notes, *each.suspicions))
     return Comparison(
         method,
-        str(settings.favourable),
-        {settings.group_name: [found]},
-        one_subject=True,
-        notes=_notes([group_data]),
+        str(groups_data[0].settings.favourable),
+        groups,
+        one_subject,
+        notes=tuple(dict.fromkeys(notes)),
+        doubts=tuple(dict.fromkeys(str(doubt) for each in groups_data for doubt in each.doubts)),
+        sides={each.settings.group_name: each.sides for each in groups_data},
     )
-
-
-def _notes(groups_data: Sequence[GroupData]) -> tuple[str, ...]:
-    notes: list[str] = []
-    for group_data in groups_data:
-        notes += [*group_data.population.notes, *map(str, group_data.suspicions)]
-    return tuple(dict.fromkeys(notes))
 
 
 def _assess(method: Method, group_data: GroupData, people: Ints, progress: Progress) -> Iterator[Assessment]:

@@ -52,7 +52,8 @@ def irb_reasons(
         differs, counts = _neighbours(crowd, subject, k)
         opposed = np.flatnonzero((counts > 0) & (crowd.favourable != crowd.favourable[subject]))
         # Ties can make more than k neighbours and a small table fewer, so weights are shares of those found.
-        strengths[places] = _settled(differs[:, opposed], counts[opposed] / max(counts.sum(), 1))
+        shares = counts[opposed] / max(counts.sum(), 1)
+        strengths[places] = _settled(differs[:, opposed], shares, population.constants)
         tallies[places] = crowd.tally(counts)
     return Reasons(pairs, strengths.round(2), tallies, population.has_case[people])
 
@@ -77,15 +78,16 @@ def _neighbours(crowd: Crowd, subject: int, k: int) -> tuple[Mask, Ints]:
     return differs, nearest(distances, crowd.counts_without(subject), k)
 
 
-def _settled(differs: Mask, weights: Floats) -> Floats:
+def _settled(differs: Mask, weights: Floats, constants: int) -> Floats:
     """The strengths of the subject's pairs, given the neighbours who got the other decision.
 
     All of a neighbour's pairs attack the same targets, so they can be summed first. Those that
-    the subject shares count at their current strength, and the rest at 1.
+    the subject shares count at their current strength, and the rest at 1. So does a constant
+    column, which is no feature here but attacks like any other in the authors' version.
     """
     strengths = np.ones(len(differs))
     while True:
-        force = weights * np.where(differs, 1.0, strengths[:, None]).sum(axis=0)
+        force = weights * (np.where(differs, 1.0, strengths[:, None]).sum(axis=0) + constants)
         previous, strengths = strengths, 1 / (1 + (differs * force).sum(axis=1))
         if np.abs(strengths - previous).max() <= _SETTLED:
             return np.asarray(strengths)

@@ -4,6 +4,7 @@ from typing import Any
 
 from debate.analyses.correction.findings import Basis, Finding, Findings, Kind, PersonCorrection, SideName
 from debate.analyses.correction.search import EXACT_FEATURES
+from debate.evidence.group_data import GroupData
 from debate.report.blocks import Block
 from debate.report.composing import compose, paragraphs
 from debate.report.plots import Point
@@ -17,8 +18,9 @@ class Correction(Result):
 
     formats = (*Result.formats, "svg")
 
-    def __init__(self, findings: Findings, words: Words, title: str) -> None:
+    def __init__(self, findings: Findings, words: Words, title: str, group_data: GroupData) -> None:
         self._findings, self._words, self._title = findings, words, title
+        self._reading = {"definitions": str(group_data.sides), "doubts": list(map(str, group_data.doubts))}
 
     @property
     def subject(self) -> str:
@@ -89,7 +91,7 @@ class Correction(Result):
             if distance is not None
         }
         shown = {"words": self._words, "title": self._title, "exact_features": EXACT_FEATURES}
-        return dict(found) | shown | {"courses": courses}
+        return dict(found) | shown | self._reading | {"courses": courses}
 
 
 def about_person(person: PersonCorrection, basis: Basis, words: Words) -> str:
