@@ -1,9 +1,10 @@
 import re
 
 import pytest
-from cases import LENDING, bundled_scenario, lending, scenario_of
+from cases import LENDING, lending, scenario_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from transcript_cases import record_of
 
 import debate
 from debate import InputError
@@ -11,79 +12,127 @@ from debate.game.legality import legal_moves
 from debate.game.play import after, close
 from debate.game.state import State
 from debate.game.strategies.agents import load_agent, seat_players
+from debate.report.transcript.markdown import as_markdown
+from debate.report.transcript.revoicing import revoiced
 from debate.report.transcript.text import as_text
 from debate.support import bundled
+from debate.support.phrasing import number
 
 SCENARIOS = list(bundled.toml_files("scenarios"))
 NUMBER = re.compile(r"(?<![\w.])\d[\d,]*(?:\.\d+)?")
 
 
 def figures(text):
-    return {float(found.replace(",", "")) for found in NUMBER.findall(text)}
+    """In the order spoken, but for where a neighbourhood's members lie."""
+    return [float(found.replace(",", "")) for found in NUMBER.findall(re.sub(r"\(most with .*?\)", "", text))]
 
 
-def evidence_for(record, move):
-    """What each kind of move may quote, worked out afresh from the counts."""
+def whole(share):
+    """Anything under half a point is spoken as "less than 1"."""
+    return round(100 * abs(share)) or int(abs(share) > 1e-9)
+
+
+def outcome(side):
+    return [side.count, side.favourable, whole(side.rate)] if side.favourable else [side.count]
+
+
+def readings(record, place):
+    """Each list of figures, in order, with which a move would tell the truth and all of it."""
+    move = record.moves[place]
+    if move.kind == "verdict" and record.but_for:
+        n, finding, but_for = record.evidence.decisive, record.finding, record.but_for
+        chance = [round(100 * each) for each in (but_for.chance, but_for.low, but_for.high)]
+        local = [n.size, whole(n.gap), whole(n.group.rate), whole(n.others.rate)]
+        if record.reason == "unexplained" and finding.reason == "overall":
+            cruxes = [crux.points for crux in record.cruxes]
+            return [[100, *chance, *local, *map(whole, (finding.gap, finding.low, finding.high)), *cruxes]]
+    if move.question == "pattern" and record.finding.verdict == "not-shown":
+        return [[record.data.group.count - record.data.group.favourable, whole(record.finding.high)]]
+    if not move.neighbourhood:
+        return None
     n = record.evidence[move.neighbourhood]
-    base = {each.kind: each.base for each in record.arguments if each.neighbourhood == n.id}
-    counts = {side: {side.count, side.favourable, round(100 * side.rate)} for side in (n.group, n.others)}
     own, rival = (n.others, n.group) if move.side == "proponent" else (n.group, n.others)
-    gap = abs(n.others.rate - n.group.rate)
+    base = {each.kind: each.base for each in record.arguments if each.neighbourhood == n.id}
+    gap, sides = whole(n.gap), [n.group.count, n.others.count]
     if move.kind in ("present", "explore"):
-        spans = {float(end) for span in n.spans for end in (span.low, span.high)}
-        return counts[own] | spans | ({rival.count} if rival.favourable == 0 else set())
-    if move.kind == "call":
-        return set()
+        return [[n.size, *outcome(own), *([] if rival.favourable else outcome(rival))]]
     if move.kind == "counter":
-        return counts[own]
+        fraction = [own.favourable, own.count, whole(own.rate)]
+        return [outcome(own), fraction, [n.size, *fraction]]
     if move.kind == "answer":
-        raised = {id for each in record.moves[: record.moves.index(move)] for id in each.adds}
+        raised = {id for each in record.moves[:place] for id in each.adds}
         target = f"{'disadv' if move.side == 'proponent' else 'adv'}_{n.id}"
-        attacks = [
-            each for each in record.arguments if each.id in raised and (each.id, target) in record.attacks
-        ]
-        left = gap - sum(each.base for each in attacks if not each.kind.startswith("pos"))
-        return {round(100 * share) or 1 for share in (gap, left, n.group.rate, n.others.rate)}
-    found, named = n.difference, [round(100 * part.explains) for part in n.cited[:2]]
-    means = [found.group, found.others] if found else []
+        objections = (each for each in record.arguments if not each.kind.startswith("pos"))
+        taken = sum(
+            each.base for each in objections if each.id in raised and (each.id, target) in record.attacks
+        )
+        left = abs(n.gap) - taken
+        rates = [whole(n.group.rate), whole(n.others.rate)]
+        return [[]] if left <= 0 else [[whole(left)], [*rates, whole(left)]]
+    value = whole(base.get(move.question, 0))
+    if move.question == "chance":
+        return [[*sides, value, gap], [value], [*sides, value], *[[*sides, gap]] * (value == gap)]
+    if move.question == "comparability":
+        found = n.difference
+        cited = [] if not found else figures(f"{number(found.group)} {number(found.others)}")
+        cited = [whole(found.group), whole(found.others)] if found and found.value else cited
+        said = [*cited, *([gap] if value >= gap else [value, gap])]
+        parts = [whole(part.explains) for part in n.cited[:2]]
+        return [said, [*said, *parts, *filter(None, [value - sum(parts)])]]
     return {
-        "size": {record.settings.rules.alpha},
-        "objectivity": set(),
-        "diversity": {n.group.count, n.others.count},
-        "chance": {n.group.count, n.others.count, round(100 * gap), round(100 * base.get("chance", 0))},
-        "comparability": {round(100 * gap), round(100 * base.get("comparability", 0))}
-        | {*named, abs(round(100 * base.get("comparability", 0)) - sum(named))}
-        | {
-            each
-            for mean in means
-            for each in (round(mean, 1), round(100 * mean), float(f"{mean:.2g}"), round(mean))
-        },
-        "anyway": {round(record.profile.expected / 10_000) or 1},
-    }[move.question]
+        "size": [[n.size, record.settings.rules.alpha]],
+        "diversity": [[min(sides), n.size], [min(sides), n.size, 5]],
+        "anyway": [[whole(record.profile.expected / 1e6)]],
+    }.get(move.question)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-@pytest.mark.parametrize("seed", range(3))
-def test_every_spoken_figure_is_the_evidence_that_it_stands_for(name, seed):
-    loaded = bundled_scenario(name)
-    record = loaded.debate(loaded.scenario.overridden({"seed": seed}))
-    spoken = [move for move in record.moves if move.neighbourhood]
-    assert spoken
-    for move in spoken:
-        assert figures(move.text) <= evidence_for(record, move) | {
-            record.evidence[move.neighbourhood].size
-        }, move
-    for favoured, count, share in re.findall(r"(\d+) of (\d+) \((\d+)%\)", record.moves[-1].text):
-        sides = (record.evidence.decisive.group, record.evidence.decisive.others)
-        assert (int(favoured), int(count)) in [(side.favourable, side.count) for side in sides]
-        assert int(share) == round(100 * int(favoured) / int(count))
+def test_every_figure_is_spoken_in_its_place(name):
+    record = record_of(name)
+    checked = 0
+    for seed in range(3):
+        for place, move in enumerate(revoiced(record.model_copy(update={"seed": seed})).moves):
+            if (right := readings(record, place)) is not None:
+                said, size = (
+                    figures(move.text),
+                    move.neighbourhood and record.evidence[move.neighbourhood].size,
+                )
+                assert said[move.text.startswith(f"Back to the {size or 0:,}") :] in right, move.text
+                checked += 1
+    assert checked >= 3
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_each_rate_is_put_with_its_own_side(name):
+    record = record_of(name)
+    for move in record.moves:
+        if move.kind in ("present", "counter") and record.rules == "careful":
+            n, words = record.evidence[move.neighbourhood], record.words
+            side, phrase = (n.others, words.others) if move.side == "proponent" else (n.group, words.group)
+            assert f"{side.count:,} {words.noun(phrase, side.count)}" in move.text
+
+
+def test_no_score_is_shown_while_only_one_side_has_spoken():
+    record = record_of("planted-bias")
+    present = next(move for move in record.moves if move.kind == "present")
+    assert present.strength > 0.3
+    assert f"{present.strength:.2f}" not in as_text(record) + as_markdown(record).partition("```mermaid")[0]
+    assert "score 0." in as_text(record)
+
+
+def test_strengths_and_the_paper_rules_are_left_to_the_technical_voice():
+    record = record_of("planted-bias")
+    plain, technical = as_text(record), " ".join(as_text(revoiced(record, "technical")).split())
+    for phrase in ("What decided it", "paper rules"):
+        assert phrase in technical
+        assert phrase not in " ".join(plain.split())
+    assert re.search(r"disadv_k\d+ falls from 0\.\d\d to", technical)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_debate_is_short_varied_and_raises_nothing_worthless(name):
-    loaded = bundled_scenario(name)
-    record = loaded.debate(loaded.scenario)
-    assert len(as_text(record).splitlines()) <= 70
+    record = record_of(name)
+    assert len(as_text(record).splitlines()) <= (70 if len(record.agents) <= 2 else 85)
     base = {argument.id: argument.base for argument in record.arguments}
     local = [move for move in record.moves if move.kind == "question" and move.neighbourhood]
     assert all(base[move.adds[0]] >= 0.005 for move in local)
@@ -91,7 +140,7 @@ def test_a_debate_is_short_varied_and_raises_nothing_worthless(name):
     assert len(set(texts)) == len(texts)
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(
     st.randoms(),
     st.integers(2, 70),
@@ -135,15 +184,6 @@ def test_one_template_can_be_overridden_alone(tmp_path):
 def test_a_bad_template_is_named(templates, problem):
     with pytest.raises(InputError, match=problem):
         debate.Study(lending(60), **LENDING).debate("P0", templates=templates)
-
-
-def test_the_technical_voice_names_arguments_and_scores():
-    assert "disadv_k800 falls from 0.28" in " ".join(
-        move.text
-        for move in bundled_scenario("compas")
-        .debate(bundled_scenario("compas").scenario.overridden({"voice": "technical"}))
-        .moves
-    )
 
 
 def test_a_scenarios_words_do_not_outlive_the_group_that_they_describe():

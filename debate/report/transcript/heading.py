@@ -8,7 +8,7 @@ from debate.game.moves import Seat, Step
 from debate.report.transcript.record import Record, Speaker
 from debate.report.voice.narrator import Narrator
 from debate.report.voice.words import Words, headline
-from debate.support.phrasing import counted, listed
+from debate.support.phrasing import counted, isolated, listed
 
 REDACTED = "Redacted: ids, the subject's own values and individual rows are left out."
 _TRAITS_SHOWN = 10
@@ -22,11 +22,11 @@ def case_lines(evidence: Evidence, words: Words, *, picked: bool) -> list[str]:
         traits[_TRAITS_SHOWN:] = [f"and {counted(len(traits) - _TRAITS_SHOWN, 'more feature')}"]
     lines = []
     if profile.id is not None:
-        lines.append(f"{'Case' if settings.id else 'Row'} {profile.id}: {', '.join(traits)}.")
+        lines.append(f"{'Case' if settings.id else 'Row'} {isolated(profile.id)}: {', '.join(traits)}.")
     decision = f"Decision: {words.value(settings.favourable.column, profile.decision)}. " if lines else ""
-    reference = settings.reference_name
+    reference = isolated(settings.reference_name)
     lines.append(
-        f"{decision}Favourable: {settings.favourable}. Group: {settings.group_name}"
+        f"{decision}Favourable: {isolated(str(settings.favourable))}. Group: {isolated(settings.group_name)}"
         f"{f', compared with {reference}' if reference else ''}. Rules: {settings.rules.name}."
     )
     lines += [picked_line(evidence)] if picked else []

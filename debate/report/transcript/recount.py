@@ -1,12 +1,11 @@
 """Checking a record against the table that it was made from."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 from pydantic import BaseModel
 
 from debate.evidence.group_data import GroupData
-from debate.evidence.kinds.kind import Facts
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.picking import strongest_case
 from debate.evidence.robustness import retrials
@@ -23,7 +22,7 @@ from debate.table.table import Table
 
 _BASIS = "the table gives"
 # These come from a fitted model or a rule of thumb, which another release may improve. The rest are counts.
-_ESTIMATED = {"expected", "factors", "difference", "spans", "obstacle", "giveaways"}
+_ESTIMATED = {"expected", "factors", "difference", "spans", "obstacle", "giveaways", "measures"}
 
 
 def recount(record: Record, rows: pd.DataFrame | Table) -> list[str]:
@@ -62,7 +61,11 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
     except InputError as error:
         raise Disagreement(f"The subject is not in the table. {error}") from error
     # A record always lists its features, but only features that the user listed are vouched for.
-    unused = tuple(sorted(set(group_data.table.names) - set(group_data.settings.features or ())))
+    unused = tuple(
+        sorted(
+            set(group_data.table.names) - {*(group_data.settings.features or ()), *group_data.settings.proxy}
+        )
+    )
     unvouched = Neighbours(group_data.variant(features=None, ignore=unused), row)
     neighbours = unvouched if record.profile.obstacle == "giveaway" else Neighbours(group_data, row)
 
@@ -75,7 +78,7 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
         neighbours.gather(found.selection, found.id, explored=True)
         for found in record.neighbourhoods[len(docket) :]
     ]
-    evidence = Evidence(evidence.settings, evidence.subject, (*evidence.docket, *explored))
+    evidence = replace(evidence, neighbourhoods=(*evidence.docket, *explored))
     for stated, derived in zip(record.neighbourhoods, evidence.neighbourhoods, strict=True):
         _agree_on_counts(f"Neighbourhood {quoted(stated.id)}", stated, derived)
 
@@ -84,8 +87,12 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
     for person, row_found in zip(record.people, people, strict=True):
         agree(f"Person {quoted(person.id)}", person, row_found, _BASIS)
 
+    if record.finding and record.finding.flips:
+        return [
+            "The counts agree. The flips, and the estimates that rest on them, need the model to be checked."
+        ]
     try:
-        _agree_on_estimates(record, evidence, neighbours.evidence.facts)
+        _agree_on_estimates(record, evidence)
         _agree_on_retrials(record, neighbours, unvouched)
         check_positions(record, neighbours)
     except Disagreement as difference:
@@ -120,9 +127,11 @@ def _agree_on_counts(what: str, stated: BaseModel, derived: BaseModel) -> None:
     agree(what, stated.model_dump(include=counts), derived.model_dump(include=counts), _BASIS)
 
 
-def _agree_on_estimates(record: Record, evidence: Evidence, facts: Mapping[str, Facts]) -> None:
+def _agree_on_estimates(record: Record, evidence: Evidence) -> None:
     agree("The subject", record.profile, evidence.subject, _BASIS)
-    agree("The facts", record.facts, facts, _BASIS)
+    agree("The facts", record.facts, evidence.facts, _BASIS)
+    agree("The group's finding", record.finding, evidence.finding, _BASIS)
+    agree("The but-for chance", record.but_for, evidence.but_for, _BASIS)
     for stated, derived in zip(record.neighbourhoods, evidence.neighbourhoods, strict=True):
         agree(f"Neighbourhood {quoted(stated.id)}", stated, derived, _BASIS)
 

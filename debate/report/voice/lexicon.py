@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from debate.support.phrasing import listed
 from debate.table.conditions import Condition
 
-_YES, _NO = {"1", "yes", "y", "true", "t"}, {"0", "no", "n", "false", "f"}
+_YES, _NO = {"1", "yes", "y", "true"}, {"0", "no", "n", "false"}
 # What is done to an applicant, with the other forms that a column or a value takes.
 _APPLICATIONS = {
     "approved": "approve approval",

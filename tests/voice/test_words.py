@@ -1,0 +1,90 @@
+"""Plain speech on a table that comes with no words of its own."""
+
+import re
+
+import pytest
+from cases import LENDING, command, lending
+
+from debate import Study
+from debate.evidence.rules import rules_named
+from debate.evidence.settings import Settings
+from debate.report.voice.words import Words
+from debate.table.conditions import conditions_from
+
+
+def words_for(favourable, *group):
+    (decision,) = conditions_from(favourable)
+    return Words().completed(Settings(favourable=decision, group=list(group), rules=rules_named("careful")))
+
+
+@pytest.mark.parametrize(
+    ("favourable", "said", "opposite"),
+    [
+        ("approve=1", "were approved", "were not approved"),
+        ("deny=no", "were not denied", "were denied"),
+        ("Loan_Status=Approved", "were approved", "were not approved"),
+        ("outcome!=rejected", "were not rejected", "were rejected"),
+        ("credit=good", "were rated good", "were not rated good"),
+        ("decile<=4", "got decile 4 or less", "did not get decile 4 or less"),
+        ("y=1", "got y 1", "did not get y 1"),
+    ],
+)
+def test_a_decision_is_put_in_everyday_words(favourable, said, opposite):
+    words = words_for(favourable, "sex=F")
+    assert (words.favourable, words.unfavourable) == (said, opposite)
+
+
+@pytest.mark.parametrize(
+    ("group", "many", "one"),
+    [
+        (["race=black"], "Black applicants", "is Black"),
+        (["race=Black,Hispanic"], "Black or Hispanic applicants", "is Black or Hispanic"),
+        (["gender=F"], "women", "is a woman"),
+        (["race=Asian", "sex=female"], "Asian women", "is an Asian woman"),
+        (["married=0"], "applicants who are not married", "is not married"),
+        (["age>=60"], "applicants aged 60 or over", "is aged 60 or over"),
+        (["afam=yes"], "applicants marked afam", "is marked afam"),
+        (["caste=3"], "applicants with caste 3", "has caste 3"),
+        (["grade=F"], "applicants with grade F", "has grade F"),
+    ],
+)
+def test_a_group_is_named_by_its_values(group, many, one):
+    words = words_for("approved=yes", *group)
+    assert (words.noun(words.group), words.agree(words.group, 1)) == (many, one)
+    assert words.noun(words.others) == "other applicants"
+
+
+def test_no_format_that_a_person_reads_has_an_unrounded_figure():
+    frame = lending()
+    frame["debts"] = frame["debts"] / 7 + frame["age"].fillna(0) / 3_001
+    transcript = Study(frame, **LENDING).debate("P0")
+    page = re.sub(r"(?s)<(script|style)\b.*?</\1>|<[^>]*>", " ", transcript.to_html())
+    for text in (str(transcript), transcript.summary, transcript.to_markdown(), page):
+        assert not re.findall(r"\.0*[1-9]\d{3,}", text)
+
+
+def test_phrases_can_be_set_from_the_command_line(tmp_path):
+    lending().to_csv(tmp_path / "people.csv", index=False)
+    run = [
+        "run",
+        tmp_path / "people.csv",
+        "--favourable",
+        "approved=yes",
+        "--group",
+        "sex=female",
+        "--id",
+        "name",
+    ]
+    phrases = ["favourable=got the loan", "age=years of age", "debts=0=no debts"]
+    said = command(*run, "--subject", "P0", *(part for each in phrases for part in ("--words", each))).said
+    for phrase in ("did not get the loan", "years of age 40", "no debts"):
+        assert phrase in said
+    assert "as in" in command(*run, "--words", "women").err
+
+
+def test_right_to_left_text_is_isolated_from_the_figures_beside_it():
+    frame = lending().replace({"female": "נשים"})
+    transcript = Study(frame, **{**LENDING, "group": "sex=נשים"}).debate("P0")
+    for text in (str(transcript), transcript.summary):
+        assert "נשים" in text
+        assert "נשים" not in re.sub("(?s)\u2068.*?\u2069", "", text)
