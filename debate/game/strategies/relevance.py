@@ -125,7 +125,15 @@ def _is_worthwhile(view: View, move: Move) -> bool:
         gap = view.neighbourhoods[str(move.neighbourhood)].gap
         return move.neighbourhood in view.hidden or (gap > 0 if move.side == "proponent" else gap < 0)
     if move.kind == "question":
-        return _is_telling_question(view, move)
+        # A panellist leaves a side's general points to that side's own player.
+        is_anothers = view.seat.role == "both" and any(seat.role == move.side for seat in view.seats)
+        return not (is_anothers and move.neighbourhood is None) and _is_telling_question(view, move)
+    if move.kind == "answer" and view.seat.beliefs:
+        # It does not grant that nothing is left of evidence in which it still believes.
+        conclusion = argument_id(CONCLUSION[move.side], move.neighbourhood)
+        return (
+            conclusion not in view.on_table or view.strength_of(conclusion) > 0 or not would_last(view, move)
+        )
     if move.kind in ("present", "counter"):
         return _suits_side(view, move) and view.gain(move) > 0
     return True
