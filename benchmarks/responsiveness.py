@@ -5,9 +5,7 @@ import sys
 import time
 from statistics import median
 
-from debate.chat.conversation import Conversation
-from debate.scenario.file import load_scenario
-from debate.scenario.loaded import LoadedScenario
+from debate import Study
 
 RUNS = 9
 COMMANDS = {
@@ -27,10 +25,31 @@ LINES = [
     "show me the neighbours",
     "what's the score",
     "undo",
+    "but he has a long rap sheet",
+    "and age?",
+    "which feature matters most?",
+    "they are nothing like him",
+    "why was he rated high?",
+    "what would he need to change?",
+    "so is it biased, and what would change the verdict?",
+    "how many women are there?",
+    "is it only him?",
+    "what's a docket?",
+    "they really do reoffend more",
+    "the judge may have known something that is not in the data",
+    "you're wrong",
+    "where are we?",
+    "what now?",
     "purple elephants",
     "/pass",
 ]
-REFITTING = ["what if they had 2 priors", "ignore age", "compare with Caucasians only"]
+REFITTING = [
+    "what if they had 2 priors",
+    "ignore age",
+    "compare with Caucasians only",
+    "what about women?",
+    "age is a proxy",
+]
 
 
 def seconds(work, *arguments, **options):
@@ -56,9 +75,9 @@ def replies():
     """Each run loads the scenario again, so that no reply is helped by an earlier run's fits."""
     runs = []
     for _ in range(RUNS):
-        conversation = Conversation(LoadedScenario(load_scenario("compas"), notify=print), "opponent")
-        conversation.open()
-        runs.append([seconds(conversation.hear, line) for line in LINES + REFITTING])
+        chat = Study("compas").chat()
+        chat.warm_up()
+        runs.append([seconds(chat.say, line) for line in LINES + REFITTING])
     for line, taken in zip(LINES + REFITTING, zip(*runs, strict=True), strict=True):
         refits = " (refits the model)" if line in REFITTING else ""
         print(f"{line + refits:60}{median(taken) * 1000:6.0f} ms, at worst {max(taken) * 1000:4.0f}")

@@ -1,71 +1,104 @@
-"""How often free text is understood, on model-labelled sentences written apart from the examples.
+"""How often a chat understands free text, on model-labelled conversations written apart from its examples.
 
-Run as `python benchmarks/understanding.py [FILE]`. FILE has lines of `intent<TAB>text`, with the intent
-`none` for off-topic text. No sentence is printed, so that the set stays unseen by whoever tunes the matcher.
+Run as `python benchmarks/understanding.py [--conversations FILE] [--tables FILE] [--off-topic FILE]`.
+
+In the conversations, a line `# table: NAME` starts one about `TABLES[NAME]()` of the tables file, which
+gives a frame and the keywords for `Study`. Every other line is `LABEL[|OTHER ACCEPTABLE LABEL]<TAB>text`,
+where the label `off_topic` means that being unsure is right. No sentence is printed without --show, so
+that the set stays unseen by whoever tunes the classifier.
 """
 
-import re
+import argparse
+import logging
+import runpy
 import sys
-import time
+from collections import Counter, defaultdict
 from pathlib import Path
-from statistics import median
 
-from debate.chat.intents import COMMON, INTENTS
-from debate.chat.language.corpus import examples
-from debate.chat.language.understanding import Understanding, understand
+from debate import Study
+from debate.chat.intents import ENDINGS, INTENTS
 
-HELD_OUT = Path(__file__).parent / "data" / "chat_held_out.txt"
-
-Result = tuple[str | None, str, Understanding]
+HERE = Path(__file__).parent
+OFF_TOPIC = "off_topic"
+OUTCOMES = ("right", "unsure", "wrong")
 
 
-def labelled(path: Path) -> list[tuple[str | None, str]]:
-    lines = [line for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
-    rows = [line.split("\t", 1) for line in lines if not line.startswith("#")]
-    if strange := sum(len(row) != 2 or row[0] not in (*INTENTS, "none") for row in rows):
-        sys.exit(f"{strange} lines of {path} are not an intent, a tab and a sentence.")
-    return [(None if intent == "none" else intent, text) for intent, text in rows]
+def conversations(path):
+    """Each is a table's name and its lines, as (acceptable labels, text)."""
+    found = []
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+        labels, tab, text = line.partition("\t")
+        if line.startswith("# table:"):
+            found.append((line.removeprefix("# table:").strip(), []))
+        elif line.strip() and not line.startswith("#"):
+            if not (found and tab and set(labels.split("|")) <= {*INTENTS, OFF_TOPIC}):
+                sys.exit(
+                    f"Line {number} of {path} is not a known label, a tab and a sentence, under a table."
+                )
+            found[-1][1].append((labels.split("|"), text))
+    return found
 
 
-def words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+", text.lower().replace("'", "")))
+def replies(study, lines):
+    """A chat that has ended is begun again."""
+    chat = study.chat()
+    for line in lines:
+        chat = study.chat() if chat.is_over else chat
+        yield chat.say(line)
 
 
-def report(name: str, results: list[Result]) -> None:
-    """No intent is right for off-topic text, and unsure for any other."""
-    if not results:
-        return
-    right = sum(got.intent == wanted for wanted, _, got in results)
-    wrong = sum(got.intent not in (wanted, None) for wanted, _, got in results)
-    shares = (count / len(results) for count in (right, len(results) - right - wrong, wrong))
-    print(f"{name:28}{len(results):6}", *(f"{share:7.1%}" for share in shares))
+def outcome(labels, reply):
+    return "right" if (reply.intent or OFF_TOPIC) in labels else "wrong" if reply.intent else "unsure"
 
 
-def main() -> None:
-    rows = labelled(Path(sys.argv[1]) if len(sys.argv) > 1 else HELD_OUT)
-    results: list[Result] = []
-    seconds = []
-    for wanted, text in rows:
-        start = time.perf_counter()
-        results.append((wanted, text, understand(text)))
-        seconds.append(time.perf_counter() - start)
+def report(name, counts):
+    print(f"{name:28}{counts.total():6}", *(f"{counts[each] / counts.total():7.1%}" for each in OUTCOMES))
 
-    seen = {words(text) for _, text in examples()}
-    print(f"{'':28}{'lines':>6}   right  unsure   wrong")
-    report("overall", results)
-    report("the fifteen common intents", [result for result in results if result[0] in COMMON])
-    report("the other intents", [result for result in results if result[0] not in (*COMMON, None)])
-    report("off topic", [result for result in results if result[0] is None])
-    report("not also an example", [result for result in results if words(result[1]) not in seen])
-    print()
-    for intent in INTENTS:
-        report(intent, [result for result in results if result[0] == intent])
 
-    menus = [wanted in got.suggestions for wanted, _, got in results if wanted and got.intent is None]
-    endings = sum(got.intent in ("concede", "quit") and got.intent != wanted for wanted, _, got in results)
-    print(f"\nWhen unsure, the menu held the right intent {sum(menus)} times of {len(menus)}.")
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--conversations", type=Path, default=HERE / "data" / "conversations.txt")
+    parser.add_argument("--tables", type=Path, default=HERE / "chat_tables.py")
+    parser.add_argument("--off-topic", type=Path, default=HERE.parents[1] / "shared/data/off_topic.txt")
+    parser.add_argument("--show", action="store_true", help="print the conversations' lines that were missed")
+    options = parser.parse_args()
+    logging.getLogger("debate").setLevel(logging.ERROR)
+    tables, studies, results = runpy.run_path(str(options.tables))["TABLES"], {}, []
+    for name, lines in conversations(options.conversations):
+        if name not in studies:
+            frame, keywords = tables[name]()
+            studies[name] = Study(frame, **keywords)
+        said = replies(studies[name], [text for _, text in lines])
+        results += [(name, *line, reply) for line, reply in zip(lines, said, strict=True)]
+
+    by_table, by_label = defaultdict(Counter), defaultdict(Counter)
+    for name, labels, text, reply in results:
+        by_table[name][outcome(labels, reply)] += 1
+        by_label[labels[0]][outcome(labels, reply)] += 1
+        if options.show and outcome(labels, reply) != "right":
+            print(f"{labels[0]} read as {reply.intent or reply.choices}: {text}")
+    print(f"{'':28}{'lines':>6}", *(f"{each:>7}" for each in OUTCOMES))
+    report("All", sum(by_table.values(), Counter()))
+    for name, counts in (*by_table.items(), *sorted(by_label.items())):
+        report(name, counts)
+
+    offered = [
+        {*labels} & {*reply.choices} for _, labels, _, reply in results if outcome(labels, reply) == "unsure"
+    ]
+    endings = sum(reply.intent in ENDINGS and reply.intent not in labels for _, labels, _, reply in results)
+    print(f"\nWhen unsure, it offered a right intent {sum(map(bool, offered))} times of {len(offered)}.")
     print(f"Wrongly read as concede or quit: {endings}.")
-    print(f"First call {seconds[0]:.2f} s; median call {median(seconds) * 1000:.2f} ms.")
+    if not options.off_topic.exists():
+        return print(f"{options.off_topic} is missing, so off-topic lines were not measured.")
+    lines = options.off_topic.read_text(encoding="utf-8").splitlines()
+    intents = Counter(reply.intent for study in studies.values() for reply in replies(study, lines))
+    moves = intents.total() - intents[None] - intents["small_talk"]
+    return print(
+        f"Of {len(lines)} off-topic lines, said about each table, {moves / intents.total():.1%} were "
+        f"taken for a move and {intents['small_talk'] / intents.total():.1%} for small talk."
+    )
 
 
 if __name__ == "__main__":

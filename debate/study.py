@@ -33,6 +33,7 @@ from debate.table.table import Table
 from debate.table.typed_formats import arrow_frame
 
 if TYPE_CHECKING:
+    from debate.chat.conversation import Conversation
     from debate.experiments.calibration_results import Calibration
     from debate.experiments.simulation.report import Simulation
 
@@ -136,6 +137,27 @@ class Study:
             }
         )
         return Transcript(self.loaded.debate(scenario))
+
+    def chat(
+        self,
+        subject: object | None = None,
+        side: str = "opponent",
+        *,
+        resume: Transcript | None = None,
+        polish: bool = False,
+    ) -> "Conversation":
+        """Argue one person's case with an agent, as the "opponent", "proponent" or "observer".
+
+        `resume` is an earlier chat about the same case, and `polish` has the LLM reword the agent.
+
+        >>> Study("planted-bias").chat().say("could that be luck?").intent
+        'challenge_chance'
+        """
+        from debate.chat.conversation import Conversation
+
+        saved = resume and resume.record
+        subject = saved.subject if saved and subject is None else subject
+        return Conversation(self.loaded, side, subject=subject, saved=saved, polish=polish)
 
     def audit(
         self,

@@ -7,9 +7,21 @@ from debate.support.errors import unknown
 
 # Each intent's command, and what may follow it.
 COMMANDS = {
+    "bottom_line": ("verdict", ""),
     "why": ("why", ""),
+    "why_decision": ("decision", ""),
+    "recourse": ("recourse", "[COL]"),
+    "about_feature": ("feature", "[COL]"),
+    "about_data": ("data", "[COL[=V]]"),
+    "about_group": ("group", "[COL=V]"),
+    "define": ("define", "WORD"),
+    "crux": ("crux", ""),
     "counterexample": ("counter", "[SIZE]"),
     **{intent: (kind.name, "[SIZE]" if kind.local else "") for intent, kind in CHALLENGES.items()},
+    "challenge_proxy": ("proxy", "[COL]"),
+    "challenge_similarity": ("similarity", "[COL]"),
+    "assert_argument": ("assert", "WEIGHT supports|attacks TARGET TEXT"),
+    "disagree": ("disagree", ""),
     "present": ("present", "[SIZE]"),
     "answer": ("answer", ""),
     "call_for": ("call", "[SIZE]"),
@@ -21,10 +33,13 @@ COMMANDS = {
     "show_neighbours": ("neighbours", "[N]"),
     "witness": ("witness", ""),
     "show_score": ("score", ""),
+    "recap": ("recap", ""),
+    "next_steps": ("next-steps", ""),
     "change_subject": ("subject", "ID"),
     "undo": ("undo", ""),
     "save": ("save", "[FILE]"),
     "concede": ("concede", ""),
+    "small_talk": ("hello", ""),
     "help": ("help", ""),
     "quit": ("quit", ""),
 }
@@ -38,6 +53,9 @@ class Command:
     intent: str
     text: str = ""
     is_slash: bool = False
+    column: str | None = None  # The one that is meant, if the words name none.
+    follows: str | None = None  # The intent whose answer a "why?" asks about.
+    is_last: bool = True  # Of the requests in its line.
 
 
 def _bare(name: str) -> str:
@@ -56,8 +74,9 @@ _BY_NAME = {
 
 def parse_command(line: str) -> Command:
     """
-    >>> parse_command("/what-if age=45")
-    Command(intent='what_if', text='age=45', is_slash=True)
+    >>> command = parse_command("/what-if age=45")
+    >>> command.intent, command.text
+    ('what_if', 'age=45')
     """
     name, *rest = line.strip().removeprefix("/").split(maxsplit=1) or [""]
     if _bare(name) not in _BY_NAME:
@@ -70,8 +89,7 @@ def usage(intent: str) -> str:
 
 
 def help_lines() -> tuple[str, ...]:
-    width = max(len(usage(intent)) for intent in COMMANDS)
     return (
         "Say what you think in your own words, or use a command. SIZE picks a neighbourhood.",
-        *(f"  {usage(intent):<{width}}  {INTENTS[intent]}" for intent in COMMANDS),
+        *(f"  {usage(intent):<22}  {INTENTS[intent]}" for intent in COMMANDS),
     )

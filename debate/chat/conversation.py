@@ -1,70 +1,92 @@
 """A chat from first line to verdict. It reads and prints nothing itself."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import reduce
 from pathlib import Path
 
+from debate.chat.actions import ACTIONS
 from debate.chat.casting import cast
 from debate.chat.commands import COMMANDS, Command, help_lines
-from debate.chat.inquiring import WHY_LEVELS, Inquirer
-from debate.chat.intents import ENDINGS
-from debate.chat.interpreter import Interpreter
+from debate.chat.intents import CHALLENGES, ENDINGS
+from debate.chat.interpreter import Interpreter, Reading
 from debate.chat.language.details import Details
+from debate.chat.language.understanding import understand
 from debate.chat.live_debate import LiveDebate
-from debate.chat.mentions import mentioned, vocabulary_of
-from debate.chat.playing import Mover
+from debate.chat.mentions import file_named, mentioned, vocabulary_of
+from debate.chat.turn import Turn
 from debate.evidence.neighbours import Neighbours
-from debate.evidence.rules import QUESTIONS
 from debate.game.moves import CLOSING, REFEREE, Move, Step
-from debate.game.play import close
+from debate.game.play import asserting, close
 from debate.game.state import State
 from debate.game.strategies.agents import strategies_of
-from debate.llm.server import Server
 from debate.report.transcript.heading import case_lines
-from debate.report.transcript.record import HUMAN, ChatLog, Record
+from debate.report.transcript.record import HUMAN, ChatLog, ChatThread, Record
+from debate.report.transcript.transcript import Transcript
 from debate.report.voice.polishing import polished, polisher_for
 from debate.report.voice.words import headline
 from debate.scenario.loaded import LoadedScenario
 from debate.support.errors import InputError
+from debate.support.grid import aligned
 from debate.support.phrasing import listed, printable
 
 
 @dataclass(frozen=True)
 class Reply:
-    """Shown in this order. Only `steps` go on the record."""
+    """`intent` is what the line was taken for, or None when unsure; `choices` are then the intents offered.
+
+    Notices, steps and hints are shown in that order. Only the steps go on the record.
+    """
 
     notices: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
     hints: tuple[str, ...] = ()
     save_to: Path | None = None
+    intent: str | None = None
+    choices: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        lines = list(self.notices)
+        for step in self.steps:
+            lines += [f"{step.agent.capitalize()}: {step.text}", *aligned(step.table)]
+        if self.save_to:  # Only the terminal writes a file that a typed line names.
+            lines.append(f"To save this chat, call .transcript().save({str(self.save_to)!r}).")
+        return "\n".join([*lines, *self.hints])
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Conversation:
+    """`opening` is said before the user's first line. `saved` is a chat on the same case to go on from."""
+
     def __init__(
-        self, loaded: LoadedScenario, side: str, *, server: Server | None = None, polish: bool = False
+        self,
+        loaded: LoadedScenario,
+        side: str,
+        *,
+        subject: object | None = None,
+        saved: Record | None = None,
+        polish: bool = False,
     ) -> None:
         self._loaded = loaded
-        self._scenario = loaded.scenario
+        self._scenario = loaded.scenario.overridden({"subject": None if subject is None else str(subject)})
         self._side = side
-        self._polish_with = server if polish else None
+        self._polish_with = loaded.llm if polish else None
         self._players = cast(self._scenario.agents, side)
         self._strategies = strategies_of(self._players, (), loaded.llm, loaded.notify)
         self._warned_of_llm = False
-        self._interpreter = Interpreter(server, self._warn_of_llm)
+        self._interpreter = Interpreter(loaded.llm, self._warn_of_llm)
         self._lines: list[str] = []
-        self._whys = 0
-        self._out_of_moves = False
+        self._thread = ChatThread()
         self.is_over = False
         self._seat(loaded.neighbours(self._scenario.subject))
+        self.opening = self._open(saved)
 
     def _seat(self, neighbours: Neighbours) -> None:
         self._debate = LiveDebate(neighbours, self._players, self._strategies, self._scenario.seed)
         self._narrator = self._loaded.narrator(self._scenario, neighbours, self._players)
-        self._inquirer = Inquirer(self._debate, self._loaded, self._narrator)
-        self._mover = Mover(self._debate, self._inquirer)
         self.vocabulary = vocabulary_of(neighbours, self._narrator.words)
-        self._interpreter.warm_up(self.vocabulary)
         self._spoken = 0
         self._polisher = self._polish_with and polisher_for(
             self._polish_with,
@@ -84,12 +106,16 @@ class Conversation:
     def state(self) -> State:
         return self._debate.state
 
-    def open(self, saved: Record | None = None) -> Reply:
-        """Begin, or go on from a saved chat about the same case."""
+    def warm_up(self) -> None:
+        """The classifier and the vocabulary are built on first use, which should not be the first reply."""
+        understand("what about that", self.vocabulary)
+
+    def _open(self, saved: Record | None) -> Reply:
         if saved is not None:
             self._resume(saved)
         elif self.state.evidence.subject.has_case:
             self._debate.open()
+            self._debate.state = reduce(asserting, self._scenario.arguments, self.state)
         if not self.state.evidence.subject.has_case:
             return replace(self.close(), notices=self._heading())
         steps = self.state.history if saved else self._voice()
@@ -103,83 +129,80 @@ class Conversation:
         if next(tallies) != next(tallies) or ours.evaluation.ruling() != saved.ruling:
             raise InputError("The saved chat was about another table, or other settings. Give the same ones.")
         steps = [step for step in saved.moves if step.kind not in CLOSING]
-        self._debate.restore(steps, [(each, each.owner) for each in saved.neighbourhoods if each.explored])
+        explored = [(each, each.owner) for each in saved.neighbourhoods if each.explored]
+        self._debate.restore(steps, explored, saved.assertions)
         self._spoken = len(steps)
-        self._lines = list(saved.chat.lines if saved.chat else ())
+        if saved.chat:
+            self._lines, self._thread = list(saved.chat.lines), saved.chat.thread
 
-    def hear(self, line: str) -> Reply:
+    def say(self, text: str) -> Reply:
         """Whatever is typed, the answer is a reply and never an error."""
-        line = printable(" ".join(line.split()))
-        notices: tuple[str, ...] = ()
-        before = self.state
+        if self.is_over:
+            return Reply(("The debate is over.",))
+        line = printable(" ".join(text.split()))
+        thread, before, reading = self._thread, self.state, Reading()
+        self._thread = thread.model_copy(update={"offered": (), "offered_for": ""})
         try:
-            reading = self._interpreter.read(line, self.vocabulary, self._available())
+            reading = self._interpreter.read(line, thread, self.vocabulary, self._available())
             self._lines.append(line)
-            notices = reading.notices
-            reply = Reply() if reading.command is None else self._carry_out(reading.command)
+            if reading.offered:
+                self._thread = thread.model_copy(update={"offered": reading.offered, "offered_for": line})
+            replies = [self._carry_out(command) for command in reading.commands]
             steps = self._voice(typed=line)
         except InputError as problem:
             if before.neighbours is self.state.neighbours:
                 self._debate.state = before
-            return Reply((*notices, str(problem)))
-        return replace(reply, notices=notices + reply.notices, steps=steps)
+            return Reply((*reading.notices, str(problem)), intent=reading.intent)
+        return Reply(
+            notices=(*reading.notices, *(notice for each in replies for notice in each.notices)),
+            steps=steps,
+            hints=tuple(hint for each in replies for hint in each.hints),
+            save_to=next((each.save_to for each in replies if each.save_to), None),
+            intent=reading.intent,
+            choices=() if reading.intent else reading.offered,
+        )
 
     def _carry_out(self, command: Command) -> Reply:
-        intent = command.intent
-        self._whys = min(self._whys + 1, WHY_LEVELS) if intent == "why" else 0
-        out_of_moves, self._out_of_moves = self._out_of_moves, False
+        intent, last = command.intent, self._thread
+        repeats = last.repeats + 1 if intent == last.intent else -1 if command.follows else 0
+        self._thread = ChatThread(intent=intent, column=last.column, repeats=repeats)
         if intent == "help":
             return Reply(help_lines())
         if intent == "save":
-            named = (
-                command.text.strip("\"'") if command.is_slash else mentioned(command, self.vocabulary).path
-            )
-            return Reply(save_to=Path(named or "chat.json"))
+            return Reply(save_to=Path(file_named(command, self.vocabulary)))
         if intent == "change_subject":
             return self._change_subject(command)
         if intent == "pass":
-            return self._pass(again=out_of_moves)
+            return self._pass(again=last.out_of_moves)
         if intent == "concede" and self._debate.human is not None:
             self._debate.play(Move("concede"))
         if intent in ENDINGS:
             self._close()
-        else:
-            self._actions()[intent](mentioned(command, self.vocabulary))
-        return Reply(hints=("Ask why again to go a level deeper.",) if self._whys == 1 else ())
-
-    def _actions(self) -> dict[str, Callable[[Details], None]]:
-        mover, inquirer = self._mover, self._inquirer
-        return {
-            **{f"challenge_{question}": partial(mover.challenge, question) for question in QUESTIONS},
-            "counterexample": partial(mover.challenge, None),
-            "present": mover.present,
-            "call_for": mover.call,
-            "answer": mover.answer,
-            "new_neighbourhood": mover.explore,
-            "ignore_feature": mover.ignore,
-            "set_reference": mover.compare_with,
-            "show_neighbours": inquirer.neighbours,
-            "what_if": inquirer.what_if,
-            "why": lambda _: inquirer.why(self._whys),
-            "show_score": lambda _: inquirer.score(),
-            "witness": lambda _: inquirer.witness(),
-            "undo": lambda _: self._debate.undo(),
-        }
+            return Reply()
+        found = mentioned(command, self.vocabulary)
+        features = (name for name in found.named if name not in self.vocabulary.protected)
+        self._thread = self._thread.model_copy(update={"column": next(features, last.column)})
+        ACTIONS[intent](
+            Turn(self._debate, self._loaded, self._narrator, self.vocabulary, command, found, repeats)
+        )
+        return Reply(
+            hints=("Ask why again to go a level deeper.",) if intent == "why" and not repeats else ()
+        )
 
     def _available(self) -> list[str]:
         asked = self.state.evidence.settings.rules.questions
-        barred = {f"challenge_{question}" for question in QUESTIONS if question not in asked}
+        barred = {intent for intent, kind in CHALLENGES.items() if kind.name not in asked}
         return [
             intent
             for intent in COMMANDS
-            if intent not in barred and (intent != "witness" or self._loaded.model)
+            if intent not in (*barred, "assert_argument") and (intent != "witness" or self._loaded.model)
         ]
 
     def _pass(self, *, again: bool) -> Reply:
         if again:
             self._close()
         elif not self._debate.go_on():
-            self._out_of_moves = True
+            self._thread = self._thread.model_copy(update={"out_of_moves": True})
             return Reply(
                 hints=("No agent has more to say. Ask what you like, or pass again for the verdict.",)
             )
@@ -216,8 +239,11 @@ class Conversation:
         self._debate.state = close(self.state)
         self.is_over = True
 
-    def record(self) -> Record:
+    def transcript(self) -> Transcript:
         """The chat so far, closed by the referee. The chat itself can go on."""
+        return Transcript(self.record())
+
+    def record(self) -> Record:
         state = self.state if self.is_over else close(self.state)
         record = self._loaded.record(
             self._scenario, state, self._worded(state), self._players, self._narrator
@@ -226,7 +252,7 @@ class Conversation:
             each.model_copy(update={"strategy": "human"}) if each.name == HUMAN else each
             for each in record.agents
         )
-        log = ChatLog(side=self._side, lines=tuple(self._lines))
+        log = ChatLog(side=self._side, lines=tuple(self._lines), thread=self._thread)
         return record.model_copy(update={"agents": agents, "chat": log})
 
     def _worded(self, state: State) -> tuple[Step, ...]:
@@ -270,5 +296,5 @@ class Conversation:
         )
         return (
             f"You are the {self._side}.{holding}",
-            f'Type what you think ({examples}, "why?", "try the 25 closest"), Enter to pass, or /help.',
+            f'Type what you think ({examples}, "why that decision?", "yes or no?"), Enter to pass, or /help.',
         )

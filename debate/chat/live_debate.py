@@ -3,9 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 from debate.evidence.facts import Neighbourhood
+from debate.evidence.kinds import all_kinds
+from debate.evidence.kinds.asserted import Assertion
 from debate.evidence.neighbours import Neighbours
 from debate.game.legality import IllegalMove, legal_moves
 from debate.game.match import Strategy, choice
@@ -66,6 +69,8 @@ class LiveDebate:
         try:
             if move.neighbourhood and move.kind in ("counter", "question", "call"):
                 self._have_presented(move.neighbourhood, insist=move.kind == "call")
+            if move.kind == "question" and not move.neighbourhood:
+                self._have_raised(all_kinds()[str(move.question)].attacks)
             if move.kind != "call":
                 self._exchange(move)
         except InputError:
@@ -86,14 +91,27 @@ class LiveDebate:
                 self._make(self.state.owners[name], Move("present", name))
         return self.state is not before
 
+    def press(self) -> bool:
+        """Let an agent bring out one point that has not been heard. False if none has any."""
+        before = self.state
+        for place in self._agents:
+            if self.state is before:
+                self._speak(place, kinds=("present", *_REPLIES), most=1, idle=len(self._agents))
+        return self.state is not before
+
     def undo(self) -> None:
         self.state = undo(self.state)
 
-    def restore(self, steps: Sequence[Step], explored: Sequence[tuple[Neighbourhood, str]]) -> None:
+    def restore(
+        self,
+        steps: Sequence[Step],
+        explored: Sequence[tuple[Neighbourhood, str]],
+        assertions: Sequence[Assertion],
+    ) -> None:
         """Carry on from a saved chat's steps and explored neighbourhoods, each with its owner's name."""
         state = self.state
         names = [seat.name for seat in state.seats]
-        owners, evidence = dict(state.owners), state.evidence
+        owners, evidence = dict(state.owners), replace(state.evidence, assertions=tuple(assertions))
         for found, owner in explored:
             evidence = evidence.including(state.neighbours.gather(found.selection, found.id, explored=True))
             owners[found.id] = names.index(owner) if owner in names else self._agents[0]
@@ -146,6 +164,12 @@ class LiveDebate:
         if self.human is not None:
             self._make(self.human, Move("call", neighbourhood))
         self._make(owner, Move("present", neighbourhood))
+
+    def _have_raised(self, kinds: Sequence[str]) -> None:
+        """A rebuttal needs its objection to have been made."""
+        for kind, place in product(kinds, self._agents):
+            with suppress(IllegalMove):
+                self._make(place, Move("question", None, kind))
 
     def _speak(
         self, place: int, *, kinds: Collection[str] | None = None, most: int = MOVES_A_TURN, idle: int = 0

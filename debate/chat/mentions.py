@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from debate.chat.commands import Command
 from debate.chat.language.details import Details, details
+from debate.chat.language.tokens import tokens
 from debate.chat.language.vocabulary import Vocabulary
 from debate.evidence.neighbours import Neighbours
 from debate.report.voice.words import Words
@@ -12,6 +13,11 @@ from debate.table.columns import folded
 from debate.table.conditions import Condition, parse_condition
 
 _MOST_VALUES = 5_000
+_FORMATS = {
+    "md": {"md", "markdown"},
+    "txt": {"txt", "text"},
+    "html": {"html", "pdf", "report", "document", "print"},
+}
 
 
 def vocabulary_of(neighbours: Neighbours, words: Words) -> Vocabulary:
@@ -26,10 +32,22 @@ def vocabulary_of(neighbours: Neighbours, words: Words) -> Vocabulary:
         },
         numeric=[column.name for column in columns if column.kind == "number"],
         protected=neighbours.evidence.settings.protected,
+        descriptions=words.descriptions,
     )
 
 
 def mentioned(command: Command, vocabulary: Vocabulary) -> Details:
+    """What the words name or, failing that, the column under discussion, to which a bare number belongs."""
+    found = _in_words(command, vocabulary)
+    if found.named or command.column not in vocabulary.columns:
+        return found
+    column, numbers = str(command.column), [token.text for token in tokens(command.text) if token.is_number]
+    if command.intent == "what_if" and numbers:
+        return Details(values=((column, numbers[0]),))
+    return replace(found, columns=(column,))
+
+
+def _in_words(command: Command, vocabulary: Vocabulary) -> Details:
     """After a slash, `COL=V` is taken to the letter, so that any name or value can be reached."""
     size, _, rest = command.text.partition(" ")
     sized = size.isdecimal() and len(size) < 10
@@ -70,3 +88,12 @@ def conditions_in(found: Details) -> list[Condition]:
             for column, operator, value in found.comparisons
         ),
     ]
+
+
+def file_named(command: Command, vocabulary: Vocabulary) -> str:
+    """With no name, a document is for reading and anything else for resuming."""
+    named = command.text.strip("\"'") if command.is_slash else details(command.text, vocabulary).path
+    said = {token.text for token in tokens(command.text)}
+    return named or next(
+        (f"chat.{ending}" for ending, words in _FORMATS.items() if said & words), "chat.json"
+    )

@@ -3,6 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
@@ -62,13 +63,13 @@ class Terminal:
         self._save = save
         self._score: float | None = None
 
-    def hold(self, opening: Reply, earlier_lines: tuple[str, ...] = ()) -> None:
+    def hold(self, earlier_lines: tuple[str, ...] = ()) -> None:
         """Talk until the chat is over, the input ends, or the user presses Ctrl-C or Ctrl-D."""
-        self.show(opening)
+        self.show(self._conversation.opening)
         lines = self._typed(earlier_lines) if sys.stdin.isatty() and sys.stdout.isatty() else self._piped()
         try:
             while not self._conversation.is_over and (line := next(lines, None)) is not None:
-                self.show(self._conversation.hear(line))
+                self.show(self._conversation.say(line))
         except (KeyboardInterrupt, EOFError):
             print()
 
@@ -105,6 +106,10 @@ class Terminal:
             bottom_toolbar=self._status,
             color_depth=None if self._colour else ColorDepth.MONOCHROME,
         )
+        with ThreadPoolExecutor(1) as background:  # While the user reads the opening and types.
+            background.submit(self._conversation.warm_up)
+            first = session.prompt()
+        yield first
         while True:
             yield session.prompt()
 

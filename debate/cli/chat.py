@@ -32,10 +32,10 @@ def chat(
       debate chat compas --side proponent -o chat.json
       debate chat compas --resume chat.json
     """
-    from debate.chat.conversation import Conversation
     from debate.chat.resuming import as_saved
     from debate.chat.terminal import Terminal
     from debate.report.transcript.storage import load_record
+    from debate.report.transcript.transcript import Transcript
 
     if source.source == "-":
         raise InputError("A chat reads your lines from standard input, so the table must be a file.")
@@ -45,12 +45,13 @@ def chat(
         saved = None if resume is None else load_record(resume)
     log = saved.chat if saved else None
     with progress_bar() as progress:
-        loaded = source.study(scenario if saved is None else as_saved(scenario, saved), progress).loaded
-        server = source.server(required=wording.polish)
-        conversation = Conversation(
-            loaded, side or (log.side if log else "opponent"), server=server, polish=wording.polish
+        source.server(required=wording.polish)  # Refuses flags that name only half a server.
+        study = source.study(scenario if saved is None else as_saved(scenario, saved), progress)
+        conversation = study.chat(
+            side=side or (log.side if log else "opponent"),
+            resume=saved and Transcript(saved),
+            polish=wording.polish,
         )
-        opening = conversation.open(saved)
     for line in conversation.state.neighbours.group_data.notes:
         note(line)
     ours = {path.resolve() for path in (output, resume) if path}
@@ -63,7 +64,7 @@ def chat(
 
     terminal = Terminal(conversation, width=lambda: Output().width, colour=Output().colour, save=save)
     try:
-        terminal.hold(opening, log.lines if log else ())
+        terminal.hold(log.lines if log else ())
     finally:
         # Written before anything more is printed: the terminal may be gone.
         ignore_stop_signals()

@@ -12,7 +12,6 @@ from debate.support.errors import InputError, unknown
 from debate.support.schema import Strict, validated
 
 Question: TypeAlias = str  # The name of a kind of argument that a player can raise.
-QUESTIONS = ("size", "objectivity", "diversity", "comparability", "chance", "anyway")
 
 
 class Rules(Strict):

@@ -9,7 +9,13 @@ from debate.llm.server import Server
 _NO_MOVE = "none_of_these"
 
 
-def choose(server: Server, text: str, options: Mapping[str, str], warn: Callable[[str], None]) -> str | None:
+def choose(
+    server: Server,
+    text: str,
+    options: Mapping[str, str],
+    warn: Callable[[str], None],
+    what: str = "which move their message makes",
+) -> str | None:
     """The name of the option (name: description) that `text` asks for, or None.
 
     `warn` is called only when the server has failed, after which the caller should stop asking.
@@ -19,7 +25,7 @@ def choose(server: Server, text: str, options: Mapping[str, str], warn: Callable
     offered = {**options, _NO_MOVE: "The message is unclear, or asks for something else."}
     instructions = "\n".join(
         [
-            "The user is debating whether a classifier is biased. Say which move their message makes.",
+            f"The user is debating whether a classifier is biased. Say {what}.",
             *(f"- {name}: {description}" for name, description in offered.items()),
         ]
     )

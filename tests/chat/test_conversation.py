@@ -10,25 +10,22 @@ from hypothesis import strategies as st
 from llm_servers import answer, dead_server, mock_server
 from prompt_toolkit.document import Document
 
-from debate import InputError
+from debate import InputError, Study
 from debate.chat.commands import COMMANDS, parse_command
 from debate.chat.conversation import Conversation
 from debate.chat.intents import INTENTS
 from debate.chat.terminal import TableCompleter
-from debate.llm.server import Server
 from debate.report.transcript.checking import check
 
 FIGURE_4 = "But some individuals amongst the 100 are of African-American race and do get parole!"
 
 
-def chat(name="compas", side="opponent", **options):
-    conversation = Conversation(bundled_scenario(name), side, **options)
-    conversation.open()
-    return conversation
+def chat(name="compas", side="opponent"):
+    return Conversation(bundled_scenario(name), side)
 
 
 def said(conversation, line):
-    reply = conversation.hear(line)
+    reply = conversation.say(line)
     return " ".join([*reply.notices, *(step.text for step in reply.steps), *reply.hints])
 
 
@@ -47,7 +44,7 @@ def test_any_slash_line_is_a_command_or_a_message(text):
 def test_a_counterexample_is_named_played_and_answered():
     conversation = chat()
     before = conversation.state.strength
-    reply = conversation.hear("But some of them are African-American and do get parole!")
+    reply = conversation.say("But some of them are African-American and do get parole!")
     assert reply.notices == ("Understood: point to counterexamples.",)
     assert [(step.agent, step.kind) for step in reply.steps] == [("you", "counter"), ("proponent", "answer")]
     assert "6 of 50" in reply.steps[0].text
@@ -56,7 +53,7 @@ def test_a_counterexample_is_named_played_and_answered():
 
 def test_an_objection_is_admitted_if_it_holds_and_answered_with_figures_if_not():
     conversation = chat()
-    conversation.hear("/counter 800")
+    conversation.say("/counter 800")
     assert "910 people, and the rules ask for 30" in said(conversation, "that one is too small a sample")
     assert "Granted" in said(conversation, "could that be luck?")
     assert "already on the table. With 456 people against 454" in said(conversation, "/chance")
@@ -64,7 +61,7 @@ def test_an_objection_is_admitted_if_it_holds_and_answered_with_figures_if_not()
 
 def test_why_goes_deeper_each_time_and_ends_at_the_rows():
     conversation = chat()
-    steps = [conversation.hear("why?").steps[0] for _ in range(4)]
+    steps = [conversation.say("why?").steps[0] for _ in range(4)]
     assert len({step.text for step in steps}) == 4
     rows = {row[0]: row[1:] for row in steps[-1].table}
     assert rows["score_text"] == ("High", "Low *", "Low *", "Low *")
@@ -102,7 +99,6 @@ def test_a_size_that_only_repeats_a_neighbourhood_counts_once():
 def test_what_if_is_the_case_that_the_changed_row_would_have():
     frame = lending(900)
     conversation = Conversation(scenario_of(frame, subject="P0"), "opponent")
-    conversation.open()
     frame = frame.copy()
     frame.loc[0, "debts"] = 3
     changed = scenario_of(frame).neighbours("P0").evidence
@@ -115,15 +111,15 @@ def test_what_if_and_the_witness_ask_the_model_when_there_is_one():
     conversation = chat("loan")
     column = conversation.state.evidence.settings.protected[0]
     assert "Asked again, the model decides" in said(conversation, f"/what-if {column}")
-    assert {step.agent for step in conversation.hear("/witness").steps} == {"witness"}
+    assert {step.agent for step in conversation.say("/witness").steps} == {"witness"}
     assert "no model to question" in said(chat(), "/witness")
 
 
 def test_undo_restores_the_score_and_keeps_what_was_tried():
     conversation = chat()
     before = conversation.state.strength
-    conversation.hear("try the 400 closest")
-    conversation.hear("undo")
+    conversation.say("try the 400 closest")
+    conversation.say("undo")
     assert conversation.state.strength == before
     assert "no move of yours" in said(conversation, "/undo")
     assert [each.k for each in conversation.record().neighbourhoods if each.explored] == [400]
@@ -131,9 +127,9 @@ def test_undo_restores_the_score_and_keeps_what_was_tried():
 
 def test_a_menu_is_offered_when_unsure():
     conversation = chat()
-    menu = conversation.hear("purple elephants")
+    menu = conversation.say("purple elephants")
     assert [line[:2] for line in menu.notices[1:]] == ["1.", "2.", "3."]
-    assert conversation.hear("1").notices[0].startswith("Understood")
+    assert conversation.say("1").notices[0].startswith("Understood")
 
 
 @pytest.mark.parametrize("line", ["ok you win, i concede", "quit"])
@@ -141,20 +137,20 @@ def test_a_free_text_ending_must_be_confirmed(line):
     conversation = chat()
     for reply in ("no", "why", "yes"):
         assert "(yes/no)" in said(conversation, line)
-        conversation.hear(reply)
+        conversation.say(reply)
         assert conversation.is_over == (reply == "yes")
 
 
 def test_the_proponent_presents_and_the_agent_objects():
     conversation = chat(side="proponent")
-    steps = conversation.hear("/present 800").steps
+    steps = conversation.say("/present 800").steps
     assert [step.question or step.kind for step in steps] == ["present", "counter", "comparability", "chance"]
     assert "about 10 points" in said(conversation, "/answer")
 
 
 def test_an_observer_gets_one_move_at_a_time_and_the_same_debate():
     conversation = chat(side="observer")
-    while reply := conversation.hear("").steps:
+    while reply := conversation.say("").steps:
         assert len(reply) == 1
     loaded = bundled_scenario("compas")
     assert [step.text for step in conversation.record().moves] == [
@@ -165,7 +161,7 @@ def test_an_observer_gets_one_move_at_a_time_and_the_same_debate():
 def test_another_subject_keeps_the_earlier_case_on_the_record():
     conversation = chat()
     assert "Unknown subject" in said(conversation, "/subject nobody")
-    conversation.hear("/subject D0001")
+    conversation.say("/subject D0001")
     record = conversation.record()
     assert record.subject == "D0001"
     assert any("D0162" in step.text and step.private for step in record.moves)
@@ -214,7 +210,6 @@ sentences = st.sampled_from(
 )
 def test_no_typed_lines_crash_it_or_change_the_dockets_verdict(small_loaded, side, lines):
     conversation = Conversation(small_loaded, side)
-    conversation.open()
     for line in lines:
         if not conversation.is_over:
             assert "\x1b" not in said(conversation, line)
@@ -252,8 +247,8 @@ def test_saving_never_overwrites_someone_elses_file(tmp_path, monkeypatch):
 
 def test_an_llm_reads_only_what_the_matcher_could_not():
     with mock_server(lambda request: answer("show_score")) as server:
-        conversation = chat(server=Server(url=server.url, model="mock"))
-        conversation.hear("could it be luck?")
+        conversation = Study("too-little-evidence", llm={"url": server.url, "model": "mock"}).chat()
+        conversation.say("could it be luck?")
         assert server.requests == []
         assert "The score stands at" in said(conversation, "purple elephants")
 

@@ -15,7 +15,8 @@ from debate.report.transcript.record import Record
 LINES = [
     *(f"/{move} {size}" for move in ("present", "counter", "call", "chance") for size in (30, 100, 300)),
     *("/answer", "/counter", "/comparability", "/size", "/try 15", "/try 200", "/score"),
-    *["/undo", ""] * 4,
+    *("/feature debts", "and income?", "/disagree", "/assert 0.2 supports bias I was there.", "bye", "no"),
+    *["/undo", "", "/why"] * 4,
 ]
 
 
@@ -26,11 +27,11 @@ def loaded(*agents):
 
 
 def chat(lines, side, agents=(), saved=None):
-    conversation = Conversation(loaded(*agents), side)
-    conversation.open(saved and Record.model_validate_json(saved.model_dump_json()))
+    saved = saved and Record.model_validate_json(saved.model_dump_json())
+    conversation = Conversation(loaded(*agents), side, saved=saved)
     for line in lines:
         if not conversation.is_over:
-            conversation.hear(line)
+            conversation.say(line)
     return conversation
 
 
@@ -47,6 +48,7 @@ def replay(record):
     st.sampled_from(["proponent", "opponent", "observer"]),
     st.sampled_from([(), ("wildcard", "pedant")]),
 )
+@example(["/feature debts", "/why"], ["/why", "/ignore it"], "opponent", ())
 @example(["/present 30", "/present 100", "/present 300"], ["/answer"], "proponent", ())
 def test_a_chat_cut_and_resumed_at_any_point_equals_the_unbroken_one(first, second, side, agents):
     unbroken = chat(first, side, agents)
@@ -55,7 +57,7 @@ def test_a_chat_cut_and_resumed_at_any_point_equals_the_unbroken_one(first, seco
     resumed = chat(second, side, agents, saved=unbroken.record())
     for line in second:
         if not unbroken.is_over:
-            unbroken.hear(line)
+            unbroken.say(line)
     record = resumed.record()
     assert record == unbroken.record()
     assert not any(step.inherited for step in record.moves)

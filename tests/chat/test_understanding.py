@@ -1,6 +1,8 @@
-import subprocess
+import re
 import sys
 from collections import Counter
+from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,19 +11,30 @@ from hypothesis import strategies as st
 from debate.chat.intents import INTENTS
 from debate.chat.language.corpus import OFF_TOPIC, examples
 from debate.chat.language.details import Vocabulary
+from debate.chat.language.embedding import is_word
+from debate.chat.language.requests import requests_in
 from debate.chat.language.spelling import Speller
-from debate.chat.language.understanding import Reader, understand
+from debate.chat.language.understanding import understand
+
+
+def words(text):
+    return tuple(re.findall(r"\w+", text.lower().replace("'", "")))
+
+
+@cache
+def taught():
+    return {words(text): label for label, text in examples()}
 
 
 @pytest.mark.parametrize(
     ("text", "intent"),
     [
-        ("But some of them are African-American and do get parole!", "counterexample"),
+        ("But some of those are Hispanic and do get bail!", "counterexample"),
         ("try the 37 closest", "new_neighbourhood"),
         ("what if we use the 90 nearest", "new_neighbourhood"),
         ("what if she were a pensioner", "what_if"),
         ("WHAT IF HE’D HAD A MORTGAGE", "what_if"),
-        ("Would they have been refused anyway?", "challenge_anyway"),
+        ("Wouldn't they have been declined anyway?", "challenge_anyway"),
         ("ignore salary", "ignore_feature"),
         ("compare with Asians only", "set_reference"),
         ("do X991 instead", "change_subject"),
@@ -31,13 +44,18 @@ from debate.chat.language.understanding import Reader, understand
         ("ok ok i conceed", "concede"),
         ("i dont want to argue anymore i give up", "concede"),
         ("no wait undo that", "undo"),
-        ("you really haven't convinced me yet", "why"),
+        ("you really haven't convinced me yet", "disagree"),
+        ("but the man's credit is dreadful", "about_feature"),
+        ("surely the address is only a proxy for ethnicity", "challenge_proxy"),
+        ("the interviewer could have noticed things your data lacks", "challenge_unrecorded"),
+        ("yes or no, was he treated unfairly", "bottom_line"),
+        ("what could she improve to be accepted", "recourse"),
         ("I'm not quitting, show me the neighbours", "show_neighbours"),
         ("you're right, but that sample is far too small", "challenge_size"),
-        ("???", "help"),
     ],
 )
 def test_reads_the_move(text, intent):
+    assert words(text) not in taught()
     understood = understand(text)
     assert understood.intent == understood.suggestions[0] == intent
 
@@ -129,25 +147,41 @@ def test_huge_text_is_safe(unit):
     assert len(understand(unit * 1_000_000).suggestions) == 3
 
 
-def test_no_two_examples_contradict_each_other():
-    assert [text for label, text in examples() if (understand(text).intent or OFF_TOPIC) != label] == []
+def test_no_sentence_is_taught_as_two_intents():
+    assert [text for label, text in examples() if taught()[words(text)] != label and words(text)] == []
 
 
-def test_examples_left_out_of_training_are_mostly_understood():
-    reader = Reader(example for at, example in enumerate(examples()) if at % 10)
-    read = [(label, reader.read(text).intent) for label, text in examples()[::10]]
-    counts = Counter("right" if (got or OFF_TOPIC) == label else got and "wrong" for label, got in read)
-    assert counts["right"] >= 0.8 * len(read)
-    assert counts["wrong"] <= 0.07 * len(read)
+def test_sentences_that_were_not_taught_are_mostly_understood():
+    lines = (Path(__file__).parent / "untaught.txt").read_text(encoding="utf-8").splitlines()
+    rows = [line.split("\t") for line in lines if not line.startswith("#")]
+    read = [
+        (labels.split("|"), understand(text).intent) for labels, text in rows if words(text) not in taught()
+    ]
+    counts = Counter("right" if (got or OFF_TOPIC) in labels else got and "wrong" for labels, got in read)
+    assert len(read) > 300
+    assert counts["right"] >= 0.85 * len(read)
+    assert counts["wrong"] <= 0.06 * len(read)
 
 
-def test_another_process_gives_the_same_answers():
-    texts = ["hmm, the thing about those", "smal grp", "shw", "who knows"]
-    code = (
-        f"from debate.chat.language.understanding import understand; print([understand(t) for t in {texts}])"
-    )
-    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert printed.strip() == str([understand(text) for text in texts])
+@pytest.mark.parametrize(
+    ("line", "intents"),
+    [
+        ("is that significant, and what would change the verdict?", ["challenge_chance", "crux"]),
+        (
+            "Why was he rejected? Show me similar people who were approved.",
+            ["why_decision", "show_neighbours"],
+        ),
+        ("Thanks, that helps. How many women are in the table?", ["about_data"]),
+        ("ignore income and savings", ["ignore_feature"]),
+    ],
+)
+def test_a_line_may_hold_two_requests(line, intents):
+    assert [request.understanding.intent for request in requests_in(line, Vocabulary())] == intents
+
+
+def test_wordllama_is_not_imported_since_that_sets_up_logging():
+    assert is_word("sample")
+    assert "wordllama" not in sys.modules
 
 
 @pytest.mark.parametrize(

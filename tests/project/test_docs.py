@@ -11,7 +11,7 @@ import pytest
 from cases import command
 
 from debate.chat import understand
-from debate.chat.intents import INTENTS
+from debate.chat.language.corpus import OFF_TOPIC, examples
 from debate.cli import app
 from debate.support import limits
 
@@ -74,9 +74,9 @@ def test_the_chat_page_quotes_a_real_conversation():
 
 def test_the_chat_pages_examples_mean_what_it_says():
     page = (ROOT / "docs/chat.md").read_text(encoding="utf-8")
-    examples = re.findall(r'^\| `(\w+)` \| `/.*? \| "(.+?)"', page, re.MULTILINE)
-    assert {intent for intent, _ in examples} == set(INTENTS)
-    assert [(understand(text).intent, text) for _, text in examples] == examples
+    shown = re.findall(r'^\| `(\w+)` \| `/.*? \| "(.+?)"', page, re.MULTILINE)
+    assert {intent for intent, _ in shown} == {label for label, _ in examples()} - {OFF_TOPIC}
+    assert [(understand(text).intent, text) for _, text in shown] == shown
 
 
 def test_the_command_reference_is_current():

@@ -60,7 +60,7 @@ def models_in(annotation, found):
 
 
 def test_every_field_of_the_record_is_classified():
-    never_kept = {"ChatLog", "Comparator", "Entry", "Person", "Span"}
+    never_kept = {"ChatLog", "ChatThread", "Comparator", "Entry", "Person", "Span"}
     never_kept |= {"Positions", "Stance", "Beliefs", "Change", "Division"}
     models = set()
     for root in (Record, *(kind.facts for kind in all_kinds().values())):

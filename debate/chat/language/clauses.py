@@ -1,11 +1,12 @@
 """Reduce a sentence to clauses of corrected words, tagged with the concepts they express."""
 
 import re
-from collections import Counter
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from debate.chat.language.corpus import data_lines, examples
+from Stemmer import Stemmer
+
+from debate.chat.language.corpus import ordinary_words, word_table
 from debate.chat.language.spelling import Speller
 from debate.chat.language.tokens import plain
 
@@ -82,6 +83,10 @@ def clauses(text: str) -> list[Clause]:
     return [terms for terms in found if terms]
 
 
+def concept_of(word: str) -> str | None:
+    return _exact_concepts().get(word) or _concepts().get((stem(word),))
+
+
 def _words(clause: str) -> list[str]:
     words: list[str] = []
     for match in _WORD.finditer(clause):
@@ -125,26 +130,19 @@ def _standard(word: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    """A rough stem: all that matters is that the forms of a word agree."""
-    word = re.sub(r"(?<=..)ie[sd]$", "y", word)
-    word = re.sub(r"(?<=..[^sui])s$", "", word)
-    word = re.sub(r"^([^aeiou][aeiou][^aeiouwxy])(?:ing|ed)$", r"\1e", word)
-    word = re.sub(r"(?<=...)(?:ing|ed)$", "", word)
-    return re.sub(r"(?<=....)e$|(?<=([bdgmnpt]))\1$", "", word)
-
-
-def _table(name: str) -> list[list[list[str]]]:
-    return [[side.split() for side in line.split(":")] for line in data_lines(name)]
+    return str(Stemmer("english").stemWord(word))
 
 
 @cache
 def _shorthand() -> dict[str, tuple[str, ...]]:
-    return {typed: tuple(meant) for forms, meant in _table("shorthand.txt") for typed in forms}
+    return {typed: tuple(meant) for forms, meant in word_table("shorthand.txt") for typed in forms}
 
 
 @cache
 def _exact_concepts() -> dict[str, str]:
-    return {phrase: name for (name,), phrases in _table("concepts.txt") for phrase in phrases}
+    features = (phrase for names, hints in word_table("themes.txt") for phrase in (*names, *hints))
+    listed = {phrase: name for (name,), phrases in word_table("concepts.txt") for phrase in phrases}
+    return dict.fromkeys(features, "FEATURE") | listed
 
 
 @cache
@@ -154,6 +152,5 @@ def _concepts() -> dict[tuple[str, ...], str]:
 
 @cache
 def _speller() -> Speller:
-    written = " ".join([*(text for _, text in examples()), *_exact_concepts(), *_shorthand()])
-    counts = Counter(re.findall(r"[a-z]+", written.replace("'", "").lower()))
-    return Speller(word for word, _ in counts.most_common())
+    listed = (word for phrase in (*_exact_concepts(), *_shorthand()) for word in phrase.split("_"))
+    return Speller([*(word for word, _ in ordinary_words().most_common()), *listed])

@@ -1,6 +1,7 @@
 """The example sentences in examples/: one file an intent, one sentence a line."""
 
 import re
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -14,6 +15,11 @@ def data_lines(*path: str) -> list[str]:
     return [line for line in text.splitlines() if line and not line.startswith("#")]
 
 
+def word_table(name: str) -> list[list[list[str]]]:
+    """The words before and after the colon of each line."""
+    return [[side.split() for side in line.split(":")] for line in data_lines(name)]
+
+
 @cache
 def examples() -> tuple[tuple[str, str], ...]:
     """Every (label, sentence) pair. An intent with no file has only its slash command."""
@@ -23,7 +29,7 @@ def examples() -> tuple[tuple[str, str], ...]:
 
 
 @cache
-def ordinary_words() -> frozenset[str]:
-    """Words that are not typos, however near a column's name they come."""
+def ordinary_words() -> Counter[str]:
+    """How often the examples use each word. None is a typo, however near a column's name it comes."""
     written = " ".join(sentence for _, sentence in examples())
-    return frozenset(re.findall(r"[a-z]+", written.replace("'", "").lower()))
+    return Counter(re.findall(r"[a-z]+", written.replace("'", "").lower()))

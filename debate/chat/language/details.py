@@ -28,6 +28,12 @@ class Details:
     subject: str | None = None
     path: str | None = None
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        """Every column that is spoken of, by its name or by a value."""
+        valued = (each[0] for each in (*self.values, *self.comparisons, *self.shifts))
+        return tuple(dict.fromkeys((*self.columns, *valued)))
+
 
 # The patterns run over a sentence in which N3 stands for a numeric column, C3 for any other and V3 for a
 # value. No repeat can span many symbols, so they take linear time.

@@ -1,4 +1,4 @@
-"""Rules that outrank the classifier: forms with one meaning, and moves that a sentence only mentions.
+"""Rules that outrank the classifier: a costly move that a sentence only mentions is not made.
 
 They read a sentence as a line of symbols: a concept in capitals, any other word as its stem, # for a number,
 #id for an id, ! before a negated concept, and a comma between clauses.
@@ -7,15 +7,6 @@ They read a sentence as a line of symbols: a concept in capitals, any other word
 import re
 
 from debate.chat.language.clauses import Clause
-
-_OPENING = r"(?:(?:OK|BUT|and|so|NOW|then|well|,|let us|can (?:you|we)|could (?:you|we)) ){0,4}"
-_FORMS = {
-    "why": r"(?:i am|you have|i do|that do) (?:REMAIN )?not !CONVINCE(?: me| it| that)?(?: yet)?$",
-    "what_if": r"SUPPOSE SUBJECT (?!.*(?:CHANCE|ANYWAY|ELSEWHERE|#id))",
-    "new_neighbourhood": r"(?:SUPPOSE we )?TRY (?:the )?(?:# NEAR|NEAR #|# NEIGHBOURS)|SIZE = #$",
-    "ignore_feature": r"IGNORE (?:the )?(?:FEATURE|PROTECTED|\w+ COLUMN)(?: COLUMN)?$",
-    "change_subject": r"(?:do |TRY )?#id(?: ANOTHER| NOW)?$",
-}
 
 # The concepts that ask for each move that would be costly to make by mistake.
 _CUES = {
@@ -35,17 +26,9 @@ _NOT_MEANT = {
     "quit": rf"{_CONDITION}|\bhow (?:do|can|to)\b|\b(?:did|do|are) you\b",
 }
 # What, said elsewhere in the sentence, shows that the speaker fights on.
-_FIGHTING_ON = re.compile(
-    r"YOU_WIN (?:noth|wrong|track|count|my|the (?:thread|plot))\b|"
-    r"^CONVINCE me\b|^(?:ONLY )?ADMIT it(?:$| , you)|\bi (?:win|won)\b"
-)
+_FIGHTING_ON = re.compile(r"^CONVINCE me\b|^(?:ONLY )?ADMIT it(?:$| , you)|\bi (?:win|won)\b")
 _REFUSAL = re.compile(r"no|never|no way|no CHANCE|not (?:yet|a CHANCE|me|likely|NOW)|as if")
 _TAKING_PART = {"playing", "talking", "chatting", "debating", "arguing", "everything"}
-
-
-def matched_intent(clauses: list[Clause]) -> str | None:
-    line = _line(*clauses)
-    return next((intent for intent, form in _FORMS.items() if re.match(f"{_OPENING}(?:{form})", line)), None)
 
 
 def ruled_out(clauses: list[Clause]) -> list[str]:
@@ -83,9 +66,9 @@ def _is_meant(intent: str, clause: Clause) -> bool:
 
 
 def _stops_something_else(from_cue: Clause) -> bool:
-    """As in "quit stalling" and "close enough"."""
+    """As in "quit stalling"."""
     following = from_cue[1].words[-1] if len(from_cue) > 1 and from_cue[0].tag != "BYE" else ""
-    return following == "enough" or (following.endswith("ing") and following not in _TAKING_PART)
+    return following.endswith("ing") and following not in _TAKING_PART
 
 
 def _line(*clauses: Clause) -> str:

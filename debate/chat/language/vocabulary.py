@@ -7,22 +7,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from debate.chat.language.corpus import ordinary_words
+from debate.chat.language.meaning import WordMeanings, related_words
 from debate.chat.language.spelling import Speller
 from debate.chat.language.tokens import Token, tokens
 
 _LONGEST_NAME = 10
+_MOST_VALUES_BY_MEANING = 30
 _SYNONYMS = (
-    ("male", "man", "men", "guy", "boy"),
+    ("male", "man", "men", "guy", "boy", "bloke"),
     ("female", "woman", "women", "lady", "girl"),
     ("african american", "black"),
     ("caucasian", "white"),
     ("hispanic", "latino", "latina"),
-    ("sex", "gender"),
-    ("race", "ethnicity"),
-    ("income", "salary", "earnings", "earned", "wage"),
-    ("occupation", "job", "profession"),
-    ("education", "schooling"),
-    ("age", "aged"),
 )
 # These turn up in any sentence, so alone they name no value and stand for no longer name.
 _EVERYDAY = re.compile(
@@ -49,27 +45,33 @@ class Vocabulary:
     """The words of one table. Build it once: it indexes itself on first use.
 
     `columns` maps each column to the other names it is spoken by, and `values` does the same for the values
-    of each category column.
+    of each category column. `descriptions` says what columns hold, in any words.
     """
 
     columns: Mapping[str, Sequence[str]] = field(default_factory=dict)
     values: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     numeric: Collection[str] = ()
     protected: Collection[str] = ()
+    descriptions: Mapping[str, str] = field(default_factory=dict)
 
     def read(self, text: str) -> list[Token | tuple[Mention, ...]]:
         """The text's tokens, with each name replaced by one value or by the columns it may stand for."""
+        return [item for span, meant in self.names_in(text) for item in ([meant] if meant else span)]
+
+    def names_in(self, text: str) -> Iterator[tuple[list[Token], tuple[Mention, ...]]]:
+        """Each run of tokens, with what it names, if anything."""
         found = tokens(text)
         spans = list(self._spans([self._corrected(token.text) for token in found]))
-        read: list[Token | tuple[Mention, ...]] = []
         for at, (start, end, meanings) in enumerate(spans):
+            # Beside a name, a word belongs to it: the "length" of "employment length" is no other column.
+            if not any(others for _, _, others in spans[max(0, at - 1) : at + 2]):
+                meanings = self._meanings.nearest(found[start].text)
             chosen = tuple(meaning for meaning in meanings if meaning.value is None)
             if meanings and not chosen:
-                nearby = [*reversed(spans[max(0, at - 3) : at]), *spans[at + 1 : at + 2]]
+                nearby = [*reversed(spans[max(0, at - 3) : at]), *spans[at + 1 : at + 3]]
                 named = [m.column for _, _, others in nearby for m in others if m.value is None]
                 chosen = self._value(meanings, named, found[start:end], found[start - 1] if start else None)
-            read += [chosen] if chosen else found[start:end]
-        return read
+            yield found[start:end], chosen
 
     @cached_property
     def age(self) -> str | None:
@@ -117,6 +119,25 @@ class Vocabulary:
         return Speller(word for phrase in self._names for word in phrase)
 
     @cached_property
+    def _meanings(self) -> WordMeanings[Mention]:
+        named = [
+            (Mention(column), phrase) for column in sorted(self.columns) for phrase in self._spoken(column)
+        ]
+        for column, values in sorted(self.values.items()):
+            if len(values) <= _MOST_VALUES_BY_MEANING and column not in self.protected:
+                named += [
+                    (Mention(column, v), _phrases(n)[0])
+                    for v in values
+                    for n in (v, *values[v])
+                    if _phrases(n)
+                ]
+        return WordMeanings([(m, " ".join(words)) for m, words in named if not all(map(_is_everyday, words))])
+
+    def _spoken(self, column: str) -> list[_Phrase]:
+        names = (column, *self.columns[column], self.descriptions.get(column, ""))
+        return [phrase for name in names for phrase in _phrases(name)]
+
+    @cached_property
     def _names(self) -> dict[_Phrase, list[Mention]]:
         spoken = [(Mention(column), (column, *self.columns[column])) for column in sorted(self.columns)]
         for column, values in sorted(self.values.items()):
@@ -131,6 +152,9 @@ class Vocabulary:
                 parts.setdefault(part, []).append(mention)
         # "married" is no one value when three values start with it.
         index = {part: ms for part, ms in parts.items() if len(ms) == 1 or ms[0].value is None} | whole
+        described = {column: self._spoken(column) for column in sorted(self.columns)}
+        for words, columns in related_words(described):
+            index.setdefault(_phrases(words)[0], [Mention(column) for column in columns])
         for synonyms in _SYNONYMS:
             alike = [_phrases(name)[0] for name in synonyms]
             if meant := next((names[p] for names in (whole, index) for p in alike if p in names), None):

@@ -67,11 +67,23 @@ class Person(Strict):
     within: tuple[str, ...]
 
 
+class ChatThread(Strict):
+    """What the next line of a chat may refer back to."""
+
+    intent: str | None = None
+    column: str | None = None
+    repeats: int = 0  # How many times running that intent had come before.
+    offered: tuple[str, ...] = ()  # The intents of an open question or menu,
+    offered_for: str = ""  # and the line that raised it.
+    out_of_moves: bool = False
+
+
 class ChatLog(Strict):
     """The side that a human took and the commands that they typed, from which a chat is resumed."""
 
     side: str
     lines: tuple[str, ...]
+    thread: ChatThread = ChatThread()
 
 
 def highlights(facts: Mapping[str, Facts]) -> dict[str, Any]:

@@ -125,7 +125,7 @@ STAYS = {
     "Settings": """id category number count sample_weight favourable group reference truth features ignore
         proxy unrecorded weights bins rules neighbourhoods""",
     "Speaker": "role voice",
-    "Step": "kind side neighbourhood question replies_to adds removes strength inherited",
+    "Step": "one_sided kind side neighbourhood question replies_to adds removes strength inherited",
     "Tally": "count favourable",
     "Words": "favourable group others worse people singular columns values",
     # The facts that kinds of argument cite.
@@ -157,6 +157,7 @@ GOES: dict[str, dict[str, Any]] = {
         "chat": None,
     },
     "Assertion": {"text": WITHHELD},
+    "Words": {"descriptions": {}},
     "ComparatorFacts": {"people": ()},
     "Condition": {"typed": None},
     "FileFacts": {"against": (), "in_favour": ()},

@@ -38,6 +38,7 @@ class Words(Strict):
     singular: dict[str, str] = Field(default_factory=dict)
     columns: dict[str, str] = Field(default_factory=dict)
     values: dict[str, dict[str, str]] = Field(default_factory=dict)
+    descriptions: dict[str, str] = Field(default_factory=dict)  # What columns hold, for the chat.
 
     def including(self, typed: Sequence[str]) -> "Words":
         """With phrases given as on the command line: KEY=PHRASE, COLUMN=PHRASE or COLUMN=VALUE=PHRASE."""
@@ -77,6 +78,7 @@ class Words(Strict):
                 **{key: isolated(getattr(self, key)) or default for key, default in defaults.items()},
                 "worse": isolated(self.worse),
                 "columns": {name: word for name, word in self.columns.items() if name in used},
+                "descriptions": {name: text for name, text in self.descriptions.items() if name in used},
                 "values": {name: words for name, words in self.values.items() if name in used},
             }
         )

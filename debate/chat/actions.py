@@ -1,0 +1,49 @@
+"""What is done for each intent that is about the case, and not about the chat itself."""
+
+from collections.abc import Callable
+from functools import partial
+
+from debate.chat import playing
+from debate.chat.answers import decision, features, people, standing, table
+from debate.chat.intents import CHALLENGES
+from debate.chat.turn import Turn
+
+_CHALLENGES_WITH_DETAILS = {
+    "challenge_chance": playing.challenge_chance,
+    "challenge_comparability": playing.challenge_comparability,
+    "challenge_proxy": playing.challenge_proxy,
+}
+
+ACTIONS: dict[str, Callable[[Turn], None]] = {
+    **{
+        intent: partial(_CHALLENGES_WITH_DETAILS.get(intent, playing.challenge), kind)
+        for intent, kind in CHALLENGES.items()
+    },
+    "counterexample": playing.counter,
+    "answer": playing.answer,
+    "present": playing.present,
+    "call_for": playing.call,
+    "assert_argument": playing.assert_argument,
+    "disagree": playing.disagree,
+    "new_neighbourhood": playing.explore,
+    "ignore_feature": playing.ignore,
+    "set_reference": playing.compare_with,
+    "undo": lambda turn: turn.debate.undo(),
+    "about_feature": features.about_feature,
+    "about_data": table.about_data,
+    "about_group": table.about_group,
+    "why_decision": decision.why_decision,
+    "recourse": decision.recourse,
+    "challenge_similarity": people.similarity,
+    "show_neighbours": people.show_neighbours,
+    "what_if": people.what_if,
+    "witness": people.witness,
+    "why": standing.why,
+    "show_score": standing.show_score,
+    "bottom_line": standing.bottom_line,
+    "crux": standing.crux,
+    "recap": standing.recap,
+    "next_steps": standing.next_steps,
+    "define": standing.define,
+    "small_talk": standing.small_talk,
+}

@@ -1,0 +1,69 @@
+"""What one feature has to do with the decision and with the gap."""
+
+from debate.chat.answers.table import average, lacks
+from debate.chat.turn import Turn
+from debate.evidence.explanations.calls import without
+from debate.evidence.explanations.factors import split_gap
+from debate.evidence.explanations.file import subject_file, tallies
+from debate.evidence.explanations.merit import criteria
+from debate.evidence.neighbours import Neighbours
+from debate.table.columns import Column, Mask
+
+_MOST_NAMED = 3
+_FEW_VALUES = 8
+_ALIKE = 0.1  # The share of people on either side of the subject who count as having much the same number.
+
+
+def about_feature(turn: Turn) -> None:
+    if turn.features:
+        return turn.agent_says("feature", {"features": [_feature(turn, name) for name in turn.features[:2]]})
+    if not lacks(turn, "FEATURE", "CATEGORY"):
+        split = split_gap(turn.group_data)
+        deciding = [column.name for column in criteria(turn.group_data)][:_MOST_NAMED]
+        turn.agent_says("factors", {"deciding": deciding, "split": split, "real": split.real[:_MOST_NAMED]})
+    return None
+
+
+def _feature(turn: Turn, name: str) -> dict[str, object]:
+    group_data, person = turn.group_data, turn.neighbours.person
+    population = group_data.population
+    column = next(each for each in population.features if each.name == name)
+    sides = (population.in_group, ~population.in_group)
+    sharing = _sharing(column, person)
+    shares = [sharing[side].sum() / max(1, side.sum()) for side in sides]
+    codes = column.codes[sharing]
+    sharing[person] = False
+    entries = subject_file(Neighbours(group_data, turn.neighbours.row))
+    split = split_gap(group_data)
+    is_amount = column.kind == "number" and len(column.labels) > 2
+    return {
+        "name": name,
+        "value": column.label(person),
+        "effect": next((entry.effect for entry in entries if entry.feature == name), 0),
+        "averages": [average(column, side) for side in sides] if is_amount else None,
+        "shares": shares,
+        "explains": split[name].explains if split.factors else 0,
+        "gap": split.gap,
+        "span": [column.labels[code] for code in sorted({codes.min(), codes.max()}) if code >= 0],
+        "sharing": tallies(population, sharing),
+    }
+
+
+def _sharing(column: Column, person: int) -> Mask:
+    """Those with the subject's value or, where values are many, one near it."""
+    own = column.codes[person]
+    if not column.ordered or len(column.labels) <= _FEW_VALUES or own < 0:
+        return column.codes == own
+    counts = column.counts()
+    ranks = (counts.cumsum() - counts / 2) / counts.sum()
+    return column.known & (abs(ranks - ranks[own]) <= _ALIKE)[column.codes]
+
+
+def proxy(turn: Turn) -> None:
+    """The figures on a feature as a stand-in for the group, where the proxy argument is not played."""
+    if not turn.features and lacks(turn, "FEATURE", "CATEGORY"):
+        return
+    split = split_gap(turn.group_data)
+    names = turn.features[:1] or [factor.feature for factor in split.real[:1]]
+    rerun = without(turn.neighbours, *names) if names and split.factors else None
+    turn.referee_says("proxy", {"factor": rerun and split[names[0]], "gap": split.gap, "without": rerun})

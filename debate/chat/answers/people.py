@@ -1,0 +1,144 @@
+"""The people whom the subject is compared with, and the subject with other values."""
+
+import numpy as np
+
+from debate.chat.answers.table import lacks
+from debate.chat.turn import Turn
+from debate.evidence.explanations.comparators import outranked
+from debate.evidence.explanations.merit import criteria
+from debate.evidence.facts import CERTAIN
+from debate.evidence.group_data import GroupData
+from debate.evidence.meanings import all_hold
+from debate.evidence.neighbours import Neighbours
+from debate.game.moves import WITNESS
+from debate.report.voice.scene import seen, subject_name, verdict_variables
+from debate.support.errors import InputError
+from debate.support.phrasing import rounded
+from debate.table.columns import Column, Ints
+
+_NEIGHBOURS, _MOST_NEIGHBOURS, _MOST_TRAITS = 3, 8, 15
+_TIGHTER = 4  # How many times fewer people a closer look takes.
+_FEWEST = 10
+
+
+def show_neighbours(turn: Turn) -> None:
+    """The subject beside comparators, or else beside the closest people who were favoured."""
+    neighbours, words, evidence = turn.neighbours, turn.words, turn.evidence
+    population, table = neighbours.group_data.population, neighbours.group_data.table
+    other_side = population.favourable & ~population.in_group
+    pools = {
+        "comparators": outranked(turn.group_data, neighbours.person, "every-factor"),
+        "other side": other_side,
+        "anyone": population.favourable,
+    }
+    pool = next((name for name, people in pools.items() if people.any()), "anyone")
+    people = neighbours.nearest(pools[pool], min(turn.found.size or _NEIGHBOURS, _MOST_NEIGHBOURS))
+    rows = [neighbours.row, *population.rows[people].tolist()]
+    lines = []
+    for name in (*evidence.subject.traits, evidence.settings.favourable.column):
+        own, *theirs = (words.value(name, table[name].label(row)) for row in rows)
+        lines.append(
+            (words.column(name), own, *(f"{value} *" if value != own else value for value in theirs))
+        )
+    *traits, decisions = lines
+    if len(traits) > _MOST_TRAITS:
+        traits = [line for line in traits if len(set(line[1:])) > 1][:_MOST_TRAITS]
+    names = [id if evidence.settings.id else f"row {id}" for id in neighbours.ids(people)]
+    distances = ("distance", "", *map(str, neighbours.distances[people].tolist()))
+    variables = {"count": len(people), "pool": pool, "left_out": len(lines) - 1 - len(traits)}
+    shown = [("", subject_name(evidence), *names), *traits, decisions, distances] if len(people) else ()
+    turn.referee_says("neighbours", variables, table=shown)
+
+
+def similarity(turn: Turn) -> None:
+    """How alike most of them are, on what the user named or else on what counts, and a tighter count."""
+    neighbours, focus = turn.neighbours, turn.debate.focus
+    table = neighbours.group_data.table
+    names = turn.features or [column.name for column in criteria(turn.group_data)]
+    names = names or list(turn.evidence.settings.features or ())
+    members = neighbours.member_rows(focus.selection)
+    size = max(_FEWEST, focus.size // _TIGHTER)
+    chosen = focus.selection.model_copy(update={"k": size, "radius": None, "rows": None})
+    tighter = neighbours.gather(chosen, "tighter")
+    variables = {
+        "likenesses": [
+            each for name in names[:2] if (each := _likeness(table[name], neighbours.row, members))
+        ],
+        "tighter": seen(tighter, turn.words) if tighter.size < focus.size else None,
+    }
+    turn.agent_says("similarity", variables)
+
+
+def _likeness(column: Column, row: int, members: Ints) -> dict[str, object] | None:
+    codes = column.codes[members][column.known[members]]
+    if not len(codes):
+        return None
+    middle = (
+        np.quantile(codes, (0.1, 0.9), method="nearest") if column.ordered and len(column.labels) > 2 else ()
+    )
+    return {
+        "name": column.name,
+        "own": column.label(row),
+        "span": [column.labels[code] for code in middle],
+        "same": (column.codes[members] == column.codes[row]).mean(),
+    }
+
+
+def what_if(turn: Turn) -> None:
+    neighbours, words, loaded = turn.neighbours, turn.words, turn.loaded
+    if lacks(turn, "FEATURE", "CATEGORY", "GROUP", "PROTECTED"):
+        return
+    changes = _changes(turn)
+    table, settings = neighbours.group_data.table, neighbours.group_data.settings
+    for column, value in changes.items():
+        if not table[column].ordered:
+            changes[column] = table[column].labels[table[column].code_of(value)]
+        table = table.with_cell(neighbours.row, column, changes[column])
+    leaves_group = not all_hold(settings.group, table)[neighbours.row]
+    changed = (
+        neighbours.bare_evidence
+        if leaves_group
+        else Neighbours(GroupData(table, settings), neighbours.row).bare_evidence
+    )
+    variables = {
+        **verdict_variables(changed, words),
+        "changes": [words.trait(name, value) for name, value in changes.items()],
+        "leaves_group": leaves_group,
+        "chance": changed.subject.expected / CERTAIN,
+        "has_model": loaded.model is not None,
+        "decision": loaded.decision_if(neighbours.row, changes) if loaded.model else None,
+    }
+    turn.referee_says("what-if", variables)
+
+
+def _changes(turn: Turn) -> dict[str, str]:
+    found, row = turn.found, turn.neighbours.row
+    table, traits = turn.loaded.table, turn.evidence.subject.traits
+    # "White instead of Black" names the subject's own value too.
+    changes = {column: value for column, value in found.values if value != traits[column]}
+    for column, shift in found.shifts:
+        if traits[column] is not None:
+            changes[column] = f"{table[column].values()[row] + shift:.12g}"
+    ruled_out = [column for column, operator, _ in found.comparisons if operator == "!="]
+    for column in (*found.columns, *ruled_out):
+        others = [label for label in table[column].labels[:3] if label != traits[column]]
+        if not changes and not found.values and len(others) == 1:
+            changes[column] = others[0]
+    if found.values and not changes:
+        column, value = found.values[0]
+        raise InputError(f"The subject already has {column} = {value}. Give another value.")
+    if not changes:
+        example = next(iter(found.named or traits))
+        asking = (
+            f"What should {example} be? It is {rounded(str(traits[example]))} now." if found.named else ""
+        )
+        raise InputError(f"{asking or 'Say what to change, and to what.'} Or type /what-if {example}=VALUE.")
+    return changes
+
+
+def witness(turn: Turn) -> None:
+    testimony = turn.loaded.testimony(turn.neighbours, turn.words)
+    if not testimony:
+        raise InputError("There is no model to question: the decisions come from a column of the table.")
+    for statement in testimony:
+        turn.debate.aside(WITNESS, statement, private=True)

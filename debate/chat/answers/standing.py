@@ -1,0 +1,96 @@
+"""Where the debate stands, what it rests on, and what its words mean."""
+
+from debate.chat.answers.people import show_neighbours
+from debate.chat.turn import Turn
+from debate.evidence.case import argument_id
+from debate.evidence.verdict import judge
+from debate.report.voice.scene import explored_ruling, objection, seen, verdict_variables
+
+WHY_LEVELS = 4
+
+
+def why(turn: Turn) -> None:
+    """From the score, to a neighbourhood's conclusion, to how its figures are made, to the rows."""
+    if turn.command.follows:
+        return turn.referee_says("basis", {"answer": turn.command.follows})
+    if turn.repeats + 1 >= WHY_LEVELS:
+        return show_neighbours(turn)
+    state = turn.debate.state
+    conclusions = [
+        {
+            "n": seen(state.evidence[name], turn.words),
+            "countered": state.is_countered(name),
+            **{kind: state.evaluation.strength_of(argument_id(kind, name)) for kind in ("disadv", "adv")},
+        }
+        for name in state.live
+        if state.is_presented(name)
+    ]
+    return turn.referee_says("why", {"level": turn.repeats + 1, "conclusions": conclusions})
+
+
+def show_score(turn: Turn, *, explored: bool = False) -> None:
+    """After exploring, both verdicts. To ignore a feature or change the comparison asks for the case anew."""
+    state, found = turn.debate.state, turn.evidence.neighbourhoods[-1]
+    everything = frozenset(state.evidence.case.ids_of([None, *state.live])) | state.on_table
+    variant = turn.neighbours.under(found.selection) if explored else turn.neighbours
+    variables = {
+        "score": judge(state.evidence.case, state.on_table).strength[0].item(),
+        "unplayed": len(everything - state.on_table),
+        "explored": explored_ruling(state.evidence, everything),
+        "retrial": None if variant is turn.neighbours else variant.bare_evidence.evaluation.ruling(),
+        "n": seen(found, turn.words) if explored else None,
+    }
+    turn.referee_says("score", variables, private=explored)
+
+
+def bottom_line(turn: Turn) -> None:
+    asks_size = bool(turn.found.size or turn.terms("#", "BIG", "SMALL", "SOME", "SCORE"))
+    turn.referee_says("bottom-line", verdict_variables(turn.evidence, turn.words) | {"asks_size": asks_size})
+
+
+def p_value(turn: Turn) -> None:
+    turn.referee_says("p-value", {"finding": turn.group_data.finding}, private=False)
+
+
+def crux(turn: Turn) -> None:
+    facts = turn.evidence.facts.values()
+    turn.referee_says("crux", {"cruxes": [each for found in facts for each in getattr(found, "cruxes", ())]})
+
+
+def recap(turn: Turn) -> None:
+    state = turn.debate.state
+    heard = [name for name in state.live if state.is_presented(name)]
+    nodes = state.evidence.case.nodes
+    questions = [
+        objection(state.evidence, id) for id in nodes if nodes[id].kind.is_question and id in state.on_table
+    ]
+    variables = {
+        "heard": [seen(state.evidence[name], turn.words) for name in heard],
+        "held_back": [state.evidence[name].size for name in state.live if name not in heard],
+        "asked": questions,
+    }
+    turn.referee_says("summary", variables)
+
+
+def next_steps(turn: Turn) -> None:
+    topic = next((term.tag for term in turn.terms("LAW", "APPEAL", "DRAFT", "FIX")), None)
+    turn.referee_says("next-steps", {"topic": topic}, private=False)
+
+
+def define(turn: Turn) -> None:
+    named = turn.found.named[:1]
+    column = turn.loaded.table[named[0]] if named else None
+    variables = {
+        "said": " ".join(word for term in turn.terms() for word in term.words),
+        "column": column and column.name,
+        "description": column and turn.vocabulary.descriptions.get(column.name),
+        "is_range": column and column.ordered and len(column.labels) > 2,
+        "labels": column and (*column.labels[:5], *column.labels[5:][-1:]),
+        "more": column and max(0, len(column.labels) - 6),
+    }
+    turn.referee_says("define", variables)
+
+
+def small_talk(turn: Turn) -> None:
+    kind = next((term.tag for term in turn.terms("THANKS", "HELLO")), None)
+    turn.agent_says("small-talk", {"kind": kind}, private=False)

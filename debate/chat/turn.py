@@ -1,0 +1,94 @@
+"""One request of the user's, with the means of answering it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from debate.chat.commands import Command
+from debate.chat.language.clauses import Term, clauses
+from debate.chat.language.details import Details
+from debate.chat.language.vocabulary import Vocabulary
+from debate.chat.live_debate import LiveDebate
+from debate.evidence.case import argument_id
+from debate.evidence.group_data import GroupData
+from debate.evidence.neighbours import Neighbours
+from debate.evidence.subject import Evidence
+from debate.game.moves import REFEREE
+from debate.report.voice.narrator import Narrator
+from debate.report.voice.scene import objections_in, seen
+from debate.report.voice.words import Words
+from debate.scenario.loaded import LoadedScenario
+
+
+@dataclass(frozen=True)
+class Turn:
+    debate: LiveDebate
+    loaded: LoadedScenario
+    narrator: Narrator
+    vocabulary: Vocabulary
+    command: Command
+    found: Details
+    repeats: int  # How many times running the same thing has been asked before.
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.debate.state.evidence
+
+    @property
+    def neighbours(self) -> Neighbours:
+        return self.debate.state.neighbours
+
+    @property
+    def group_data(self) -> GroupData:
+        """With fitted chances, whatever the rules."""
+        return self.neighbours.group_data.with_model
+
+    @property
+    def words(self) -> Words:
+        return self.narrator.words
+
+    @property
+    def features(self) -> list[str]:
+        """Those that the user named, by themselves or by a value."""
+        return [name for name in self.found.named if name in (self.evidence.settings.features or ())]
+
+    def terms(self, *concepts: str) -> list[Term]:
+        """The words typed that express these concepts, or with none given all of them."""
+        terms = (term for clause in clauses(self.command.text) for term in clause)
+        return [term for term in terms if term.tag in concepts or not concepts]
+
+    def about(self, neighbourhood: str | None = None) -> dict[str, Any]:
+        """A neighbourhood, by default the one under discussion, and what can be said against its gap."""
+        state = self.debate.state
+        found = state.evidence[neighbourhood] if neighbourhood else self.debate.focus
+        objections = objections_in(state.evidence, found.id, "disadv" if found.gap >= 0 else "adv")
+        return {
+            "n": seen(found, self.words),
+            "presented": state.is_presented(found.id),
+            "score": state.strength,
+            "ruling": state.evidence.evaluation.ruling(),
+            "objections": [each for each in objections.values() if each.holds],
+            "raised": [kind for kind in objections if argument_id(kind, found.id) in state.on_table],
+        }
+
+    def referee_says(self, template: str, variables: Mapping[str, object] = {}, **step: Any) -> None:
+        self.debate.aside(REFEREE, self._worded(template, variables, REFEREE), **{"private": True, **step})
+
+    def agent_says(self, template: str, variables: Mapping[str, object] = {}, **step: Any) -> None:
+        """The user's rival answers and then, unless more was asked or the user looks on, presses its case."""
+        agent = self.debate.respondent
+        said = [self._worded(template, variables, agent)]
+        if self.debate.human is not None and self.command.is_last:
+            said.append(self._worded("press", {"after_move": False}, agent))
+        self.debate.aside(agent, " ".join(said), **{"private": True, **step})
+
+    def rival_asks(self, template: str, variables: Mapping[str, object] = {}) -> None:
+        agent = self.debate.respondent
+        self.debate.aside(agent, self._worded(template, variables, agent))
+
+    def _worded(self, template: str, variables: Mapping[str, object], agent: str) -> str:
+        state = self.debate.state
+        role = next((seat.role for seat in state.seats if seat.name == agent), None)
+        everything = {**self.about(), "role": role, **variables}
+        asides = sum(step.kind == "aside" and step.agent == agent for step in state.history)
+        return self.narrator.say(f"chat-{template}", self.evidence, everything, agent=agent, repeats=asides)
