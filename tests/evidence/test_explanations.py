@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from cases import LENDING, bundled_scenario, group_data_of, lending
+from cases import LENDING, group_data_of, lending
 from explanation_cases import fair_and_monotone, refused_of, with_penalty, with_proxy
 
 from debate import Study
@@ -15,6 +15,7 @@ from debate.evidence.explanations.factors import split_gap
 from debate.evidence.explanations.file import subject_file
 from debate.evidence.explanations.merit import criteria, direction
 from debate.evidence.explanations.outcomes import true_outcomes
+from debate.evidence.kinds.asserted import Assertion
 from debate.evidence.verdict import judge
 
 MONOTONE = ["income", "debts", "tenure"]
@@ -147,18 +148,23 @@ def test_every_crux_flips_the_verdict_when_declared_afresh(declared):
     assert seen == [{"proxy"}, {"legitimate", "unrecorded"}, {"unrecorded"}][len(declared)]
 
 
-@pytest.mark.parametrize("name", ["compas", "redlining", "loan"])
-def test_adding_a_supporting_argument_never_lowers_the_claim(name):
-    loaded = bundled_scenario(name)
-    case = loaded.debate(loaded.scenario).evidence.case
-    dice = np.random.default_rng(0)
-    supporting = [
-        id for id, node in case.nodes.items() if node.kind.side == "proponent" or node.kind.name == "disadv"
-    ]
-    for _ in range(40):
+@pytest.mark.parametrize("semantics", ["linear", "quadratic-energy", "df-quad"])
+def test_adding_a_supporting_argument_never_lowers_the_claim(semantics):
+    evidence = refused_of(with_penalty(4, 400), 1, semantics=semantics)[0].evidence
+    for target in ("bias", "disadv"):
+        evidence = evidence.asserting(Assertion(text="I saw it happen.", weight=0.3, supports=target))
+    case, dice, rises = evidence.case, np.random.default_rng(0), []
+    supporting = {
+        id
+        for id, node in case.nodes.items()
+        if node.kind.side == "proponent" or node.kind.name in ("disadv", "pos-others", "asserted")
+    }
+    for _ in range(30):
         on_table = {"bias", *(id for id in case.nodes if dice.random() < 0.7)}
-        for id in set(supporting) - on_table:
-            assert judge(case, on_table | {id}).strength[0] >= judge(case, on_table).strength[0]
+        before = judge(case, on_table).strength[0]
+        rises += [judge(case, on_table | {id}).strength[0] - before for id in supporting - on_table]
+    assert min(rises) >= -1e-12
+    assert max(rises) > 0.01
 
 
 def test_true_outcomes_are_counted_from_the_rows():

@@ -62,17 +62,20 @@ def cruxes(neighbours: Neighbours) -> tuple[Crux, ...]:
 
 
 def proxy_cruxes(neighbours: Neighbours) -> tuple[Crux, ...]:
-    """Each factor alone or, if none would do, several together."""
+    """Each factor alone or, if none would do, those that track the group together."""
     group_data = neighbours.group_data
     call: Literal["proxy", "legitimate"]
     if neighbours.bare_evidence.evaluation.biased[0]:
         call, names = "legitimate", group_data.settings.proxy
+        together = names
     else:
-        call, names = "proxy", tuple(factor.feature for factor in split_gap(group_data).real[:_MOST_TRIED])
+        factors = split_gap(group_data).real[:_MOST_TRIED]
+        call, names = "proxy", tuple(factor.feature for factor in factors)
+        together = tuple(factor.feature for factor in factors if factor.tracks_group)
     alone = _turning(neighbours, [Call(call=call, features=(name,)) for name in names[:_MOST_TRIED]])
-    if alone or len(names) < 2:
+    if alone or len(together) < 2:
         return alone[:_MOST_ON_PROXIES]
-    return _turning(neighbours, [Call(call=call, features=names)])
+    return _turning(neighbours, [Call(call=call, features=together)])
 
 
 def unrecorded_cruxes(neighbours: Neighbours) -> tuple[Crux, ...]:

@@ -144,7 +144,7 @@ def _contrast(group_data: GroupData, feature: str, sides: list[Ints]) -> Contras
     # A number is cut in two. Of categories one is named, and it must be an unfavourable one.
     counts = [each.cumsum()[:-1] if sign else each[: max(1, (effects[:-1] < 0).sum())] for each in counts]
     group, others = (each / len(side) for each, side in zip(counts, sides, strict=True))
-    place = int(np.abs(group - others).argmax())
+    place = int((np.sign((group - others).sum()) * (group - others)).argmax())
     operator: Literal["=", "<=", ">="] = "=" if not (sign and place) else "<=" if sign > 0 else ">="
     condition = Condition(column=feature, operator=operator, values=(column.labels[worst_first[place]],))
     return Contrast(condition=condition, group=group[place], others=others[place])

@@ -14,7 +14,7 @@ _LEAST_EFFECT = 0.3
 
 
 class Entry(Strict):
-    """`group` and `others` are the people, besides the subject, who are no better on this feature."""
+    """`group` and `others` are the people, besides the subject, who have this value or a worse number."""
 
     feature: str
     value: str
@@ -22,7 +22,7 @@ class Entry(Strict):
     effect: float  # What it adds to the log-odds of the favourable decision, beside the others' average.
     group: Tally
     others: Tally
-    better: Tally  # The others who are better on it.
+    rest: Tally  # Of the others.
 
 
 def subject_file(neighbours: Neighbours) -> tuple[Entry, ...]:
@@ -34,9 +34,10 @@ def subject_file(neighbours: Neighbours) -> tuple[Entry, ...]:
         value, effect = column.label(person), group_data.effects[column.name][column.codes[person]]
         if value is not None and abs(effect) >= _LEAST_EFFECT:
             grade = grades[column.codes]
-            no_better = grade <= grade[person]
-            no_better[person] = False
-            group, others = tallies(population, no_better)
+            alike = grade <= grade[person] if is_scale(column) else column.codes == column.codes[person]
+            rest = tallies(population, ~alike & column.known)[1]
+            alike[person] = False
+            group, others = tallies(population, alike)
             entries.append(
                 Entry(
                     feature=column.name,
@@ -45,7 +46,7 @@ def subject_file(neighbours: Neighbours) -> tuple[Entry, ...]:
                     effect=effect,
                     group=group,
                     others=others,
-                    better=tallies(population, grade > grade[person])[1],
+                    rest=rest,
                 )
             )
     return tuple(sorted(entries, key=lambda entry: entry.effect))

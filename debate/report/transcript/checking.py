@@ -13,6 +13,7 @@ from debate.game.replay import positions_again, replayed
 from debate.game.stances import needs_the_table
 from debate.game.state import State, TurnPolicy
 from debate.report.transcript.agreeing import Disagreement, agree, require
+from debate.report.transcript.checking_explanations import check_explanations
 from debate.report.transcript.checking_words import check_wording
 from debate.report.transcript.own_words import own_words
 from debate.report.transcript.record import CAVEAT, Record
@@ -28,6 +29,7 @@ def check(record: Record) -> list[str]:
     _check_outline(record)
     _check_estimates(record)
     _check_graph(record, evidence)
+    check_explanations(record)
     _check_moves(record, evidence)
     agree("The ruling", record.ruling, evidence.evaluation.ruling(), "the counts give")
     agree(
