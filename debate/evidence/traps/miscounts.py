@@ -1,18 +1,15 @@
 """Rows that do not each stand for one person: repeated ids, counts and sampling weights."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-import pandas as pd
 
 from debate.evidence.neighbourhoods.profiles import profile_ranks
 from debate.evidence.population import Population
 from debate.evidence.settings import Settings
-from debate.evidence.traps.tallies import MATERIAL, Tallied, rate_gap
-from debate.support.errors import InputError, quoted
-from debate.support.phrasing import counted, percent
-from debate.table.columns import BLANKS, Column, Floats, Ints, folded
+from debate.evidence.traps.tallies import Tallied, distinct
+from debate.evidence.traps.weights import could_weigh, declared_weights, suspected_weights
+from debate.table.columns import BLANKS, Column, Ints
 from debate.table.conditions import Condition
 from debate.table.roles import all_whole
 from debate.table.suspicion import Suspicion
@@ -20,19 +17,16 @@ from debate.table.table import Table
 
 _FEW_REPEATS = 0.05  # So small a share of extra rows hardly narrows a range.
 _FEWEST_IDS = 20
-_MOST_STRATA = 50
+_MOST_STAGES = 50
 _MOST_TALLY_ROWS = 200_000
 _TELLING_PAIRS = 7  # Among people, each pair of like rows would share a decision at least half the time.
-_WEIGHT_NAME = re.compile(r"weight|wgt|(?<![a-z])wt|wt$")
 
 
 def miscounts(
     table: Table, settings: Settings, population: Population, features: Sequence[Tallied]
 ) -> Iterator[Suspicion]:
     quantities = [
-        feature
-        for feature in features
-        if feature.name not in settings.number and _could_weigh(feature.column)
+        feature for feature in features if feature.name not in settings.number and could_weigh(feature.column)
     ]
     if settings.id:
         yield from _repeated_ids(table, settings.id, population)
@@ -43,15 +37,9 @@ def miscounts(
             yield from counts
             return
     if settings.sample_weight:
-        yield _declared_weights(table[settings.sample_weight].on_a_scale().take(population.rows), population)
+        yield declared_weights(table[settings.sample_weight].on_a_scale().take(population.rows), population)
     else:
-        yield from _suspected_weights(quantities, population)
-
-
-def _could_weigh(column: Column) -> bool:
-    if column.kind != "number" or column.numbers is None or not len(column.numbers):
-        return False
-    return bool(column.numbers[0] >= 0 and 0 < column.numbers[-1] < np.inf and column.known.all())
+        yield from suspected_weights(quantities, population)
 
 
 def _repeated_ids(table: Table, name: str, population: Population) -> Iterator[Suspicion]:
@@ -63,7 +51,7 @@ def _repeated_ids(table: Table, name: str, population: Population) -> Iterator[S
     blank = np.array([text in BLANKS for text in texts])[places]
     places[blank] = len(texts) + np.arange(blank.sum())
     places = profile_ranks([places, *(column.codes for column in population.protected)], len(places))
-    extra = len(places) - _distinct(places)
+    extra = len(places) - distinct(places)
     if not extra:
         return
     grave = extra > _FEW_REPEATS * len(places)
@@ -83,38 +71,38 @@ def _first_stage(people: Ints, features: Sequence[Column]) -> Condition | None:
     """The commonest value of a column that tells each person's rows apart."""
     for column in features:
         levels = len(column.labels)
-        if 1 < levels <= _MOST_STRATA and _distinct(people * (levels + 1) + column.codes) == len(people):
+        if 1 < levels <= _MOST_STAGES and distinct(people * (levels + 1) + column.codes) == len(people):
             return Condition(column=column.name, values=(column.labels[column.counts().argmax()],))
     return None
 
 
 def _unnamed_ids(population: Population) -> Iterator[Suspicion]:
-    """A column of names or serial numbers, each of which fixes the group and most other features."""
+    """A column of names or serial numbers, each of which fixes the group and much else."""
     for column in population.features:
         people = len(column.labels)
         if not _FEWEST_IDS <= people < (1 - _FEW_REPEATS) * column.known.sum() or not _could_name(column):
             continue
-        known = np.flatnonzero(column.known)
-        example = np.empty(people, dtype=np.intp)
-        example[column.codes[known]] = known
-        twins = example[column.codes[known]]
-        fixed = (
-            len(other.labels) > 1 and np.array_equal(other.codes[known], other.codes[twins])
-            for other in (*population.protected, *population.features)
-            if other is not column
-        )
-        if all(next(fixed) for _ in population.protected) and 2 * sum(fixed) >= max(
-            len(population.features) - 1, 1
-        ):
+        if not all(_fixes(column, each) for each in population.protected):
+            continue
+        others = [each for each in population.features if each is not column and len(each.labels) > 1]
+        fixed = [len(each.labels) for each in others if _fixes(column, each)]
+        if fixed and (2 * len(fixed) >= len(others) or max(fixed) >= _FEWEST_IDS):
             yield Suspicion(
                 kind="miscounted",
                 columns=(column.name,),
-                finding=f"By {column.name}, these {len(known):,} rows seem to be only {people:,} people.",
+                finding=f"By {column.name}, these {column.known.sum():,} rows seem to be only {people:,} people.",
                 advice="If it names people, give",
                 key="id",
                 values=(column.name,),
                 reverses=True,
             )
+
+
+def _fixes(column: Column, other: Column) -> bool:
+    """Whether rows that share a value of the first column always share one of the other."""
+    example = np.empty(len(column.labels) + 1, dtype=other.codes.dtype)
+    example[column.codes] = other.codes
+    return bool(((example[column.codes] == other.codes) | ~column.known).all())
 
 
 def _could_name(column: Column) -> bool:
@@ -135,8 +123,8 @@ def _counts(candidates: Sequence[Column], population: Population, decision: Ints
     hashed = sum(column.codes * salt for column, salt in parts.items())
     for column in candidates:
         profiles = hashed - column.codes * parts[column]
-        pairs = rows - _distinct(profiles)
-        if (pairs >= _TELLING_PAIRS or 2 * pairs >= rows) and _distinct(profiles + decision * last) == rows:
+        pairs = rows - distinct(profiles)
+        if (pairs >= _TELLING_PAIRS or 2 * pairs >= rows) and distinct(profiles + decision * last) == rows:
             yield Suspicion(
                 kind="miscounted" if pairs >= _TELLING_PAIRS else "count",
                 columns=(column.name,),
@@ -146,81 +134,3 @@ def _counts(candidates: Sequence[Column], population: Population, decision: Ints
                 values=(column.name,),
                 reverses=True,
             )
-
-
-def _declared_weights(column: Column, population: Population) -> Suspicion:
-    if not _could_weigh(column):
-        raise InputError(f"--sample-weight needs a number from 0 up in every row of {quoted(column.name)}.")
-    rates, matters = _weighted_rates(Tallied.of(column, population))
-    advice = "The tests cannot weigh rows, so audit the full records."
-    return Suspicion(
-        kind="miscounted" if matters else "weights",
-        columns=(column.name,),
-        finding=rates,
-        advice=advice if matters else "The gap is much the same, so the weights are set aside.",
-        reverses=matters,
-    )
-
-
-def _suspected_weights(features: Sequence[Tallied], population: Population) -> Iterator[Suspicion]:
-    for feature in features:
-        if _is_set_by_strata(feature, population):
-            kind, key = "miscounted", "number"
-            sign = "depends on the group and the decision, as sampling weights do"
-            advice = "If it is a weight, audit the full records; if it is a quantity, give"
-        elif _WEIGHT_NAME.search(folded(feature.name)):
-            kind, key = "weights", "sample_weight"
-            sign, advice = "is named like a weight", "If it is a sampling weight, give"
-        else:
-            continue
-        rates, matters = _weighted_rates(feature)
-        if matters:
-            yield Suspicion(
-                kind=kind,
-                columns=(feature.name,),
-                finding=f"{feature.name} {sign}. {rates}",
-                advice=advice,
-                key=key,
-                values=(feature.name,),
-                reverses=True,
-            )
-
-
-def _is_set_by_strata(feature: Tallied, population: Population) -> bool:
-    """The group and the decision together fix it, or it fixes both; neither does so alone."""
-    column, occurs = feature.column, feature.counts[1:] > 0
-    if not 2 <= len(occurs) <= min(_MOST_STRATA, len(population) / 10) or column.labels[0] == "0":
-        return False
-    if occurs.sum() == len(occurs) > 2:
-        return True
-    if occurs.sum(axis=0).max() > np.prod([len(each.labels) for each in population.protected]):
-        return False
-    strata = np.zeros(len(population), dtype=np.int64)
-    for each in population.protected:
-        strata = strata * len(each.labels) + each.codes
-
-    def fix_it(cells: Ints) -> bool:
-        return _distinct(cells * len(occurs) + column.codes) == _distinct(cells)
-
-    decision = population.favourable.astype(np.int64)
-    return fix_it(2 * strata + decision) and not fix_it(strata) and not fix_it(decision)
-
-
-def _weighted_rates(feature: Tallied) -> tuple[str, bool]:
-    """A sentence on the rates with this column as weights, and whether that moves the gap."""
-    assert feature.column.numbers is not None
-    plain, weighted = feature.counts.sum(axis=0), np.tensordot(feature.column.numbers, feature.counts[1:], 1)
-
-    def rates(counts: Floats) -> list[str]:
-        return [percent(favoured / max(refused + favoured, 1e-300)) for refused, favoured in counts]
-
-    (others, group), (others_by_row, group_by_row) = rates(weighted), rates(plain)
-    sentence = (
-        f"Weighted by {feature.name}, {group} of the group and {others} of the others are favoured; "
-        f"by {counted(int(plain.sum()), 'row')} alone, {group_by_row} and {others_by_row}."
-    )
-    return sentence, abs(rate_gap(weighted) - rate_gap(plain)) >= MATERIAL
-
-
-def _distinct(values: Ints) -> int:
-    return len(pd.unique(values))

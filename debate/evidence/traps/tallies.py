@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from debate.evidence.population import Population
 from debate.table.columns import Column, Ints, Mask
@@ -53,3 +54,7 @@ def rate_gap(counts: Ints) -> float:
     """The others' rate less the group's, from (others, group) × (refused, favoured)."""
     others, group = counts[:, 1] / np.maximum(counts.sum(axis=1), 1e-300)
     return float(others - group)
+
+
+def distinct(values: Ints) -> int:
+    return len(pd.unique(values))
