@@ -26,7 +26,9 @@ def sentinel_codes(column: Column) -> list[int]:
         real = counts[negative:]
         # In a tail that merely reaches below zero, each value is rarer than the next and the peak is far off.
         tail = len(real) and numbers[negative] < 1 and real.argmax() and counts[negative - 1] <= 2 * real[0]
-        if (len(real) >= _VARIED and counts[:negative].sum() >= _VARIED and not tail) or (len(real) > 1 and numbers[0] < -90):
+        if (len(real) >= _VARIED and counts[:negative].sum() >= _VARIED and not tail) or (
+            len(real) > 1 and numbers[0] < -90
+        ):
             found += range(negative)
     for start in range(len(labels) - 1, max(len(labels) - 1 - _MOST, negative + 1), -1):
         if not _HIGH.fullmatch(labels[start]):

@@ -17,7 +17,7 @@ from debate.table.table import Table
 
 _FEW_REPEATS = 0.05  # So small a share of extra rows hardly narrows a range.
 _FEWEST_IDS = 20
-_MOST_STAGES = 50
+_MOST_STAGES = 24
 _MOST_TALLY_ROWS = 200_000
 _TELLING_PAIRS = 7  # Among people, each pair of like rows would share a decision at least half the time.
 
@@ -79,18 +79,20 @@ def _first_stage(people: Ints, features: Sequence[Column]) -> Condition | None:
 def _unnamed_ids(population: Population) -> Iterator[Suspicion]:
     """A column of names or serial numbers, each of which fixes the group and much else."""
     for column in population.features:
-        people = len(column.labels)
-        if not _FEWEST_IDS <= people < (1 - _FEW_REPEATS) * column.known.sum() or not _could_name(column):
+        people, rows = len(column.labels), column.counts().sum()
+        if not _FEWEST_IDS <= people < (1 - _FEW_REPEATS) * rows or not _could_name(column):
             continue
         if not all(_fixes(column, each) for each in population.protected):
             continue
         others = [each for each in population.features if each is not column and len(each.labels) > 1]
         fixed = [len(each.labels) for each in others if _fixes(column, each)]
-        if fixed and (2 * len(fixed) >= len(others) or max(fixed) >= _FEWEST_IDS):
+        # A postcode can fix the group and a few features too, so it takes most of them to be sure.
+        sure = 2 * len(fixed) >= len(others) and rows <= _MOST_STAGES * people
+        if fixed and (sure or max(fixed) >= _FEWEST_IDS):
             yield Suspicion(
-                kind="miscounted",
+                kind="miscounted" if sure else "repeats",
                 columns=(column.name,),
-                finding=f"By {column.name}, these {column.known.sum():,} rows seem to be only {people:,} people.",
+                finding=f"By {column.name}, these {rows:,} rows seem to be only {people:,} people.",
                 advice="If it names people, give",
                 key="id",
                 values=(column.name,),
