@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 
 from debate.evidence.estimates.gap import Gap, GapTest, Measured
-from debate.evidence.facts import CERTAIN, Obstacle, Verdict
+from debate.evidence.facts import Obstacle, Verdict
 from debate.table.columns import Mask
 
 if TYPE_CHECKING:
@@ -40,7 +40,6 @@ def group_finding(group_data: "GroupData", groups: int) -> Finding:
     test, population, unrecorded = group_data.gap_test, group_data.population, _unrecorded(group_data)
     gap = test.overall.gap(groups, unrecorded)
     shown = [each.gap(groups, unrecorded) for each in _shown(group_data, groups)]
-    weights = test.terms[-1].astype(np.int64)
     rates = [
         population.favourable[side].mean()
         for side in (~population.in_group, population.in_group)
@@ -52,7 +51,7 @@ def group_finding(group_data: "GroupData", groups: int) -> Finding:
         gap=gap,
         local_gap=next((each for each in shown if each.region), None),
         raw_gap=float(rates[0] - rates[-1]),
-        comparable_rate=int(weights @ test.fits.expected) / max(int(weights.sum()), 1) / CERTAIN,
+        comparable_rate=test.comparable_rate,
         p_value=test.overall.p_value(unrecorded),
         flips=None if group_data.flips is None else int(group_data.flips.holds.sum()),
     )

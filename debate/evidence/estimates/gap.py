@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from math import sqrt
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,7 @@ _ERROR_BY_DEPTH = (0.01, 0.005)
 _ERROR_NEARBY = 0.005
 # The models' own error, which more rows do not average away: its standard error, and its most locally.
 _MODEL_ERROR, _LOCAL_FLOOR = 0.0015, 0.03
+_FLOOR_RATES = (0.03, 0.97)
 _LEAST_VARIANCE = 0.25  # That of one person's decision.
 _CLUSTERED = 1.5
 _SIZES = (50, 200, 800)
@@ -58,6 +59,7 @@ class Measured:
     allowed: float  # The chance of a false finding that this test is allowed.
     holds: Mask
     region: str | None = None
+    floor: float = 0  # What its lower bound must exceed.
 
     def gap(self, groups: int = 1, unrecorded: float = 0) -> Gap:
         """`unrecorded` is a share that is put down to something that the table lacks."""
@@ -66,10 +68,36 @@ class Measured:
         clear = max(0, size - score * self.error) / size if size > 0 else 0
         bounds = size - score * (self.error + clear * (self.wide - self.error)), size + score * self.wide
         size, low, high = np.clip([size, *bounds], -1, 1).tolist()
-        return Gap(size, low, high, self.region, shown=low > (_LOCAL_FLOOR if self.region else 0))
+        return Gap(size, low, high, self.region, shown=low > self.floor)
 
     def p_value(self, unrecorded: float = 0) -> float:
         return upper_tail((self.size - unrecorded) / self.error)
+
+
+class _Sums(NamedTuple):
+    """Over some people, or an array for several sets of them."""
+
+    shortfall: Floats  # In people.
+    observed: Floats  # Its variance, as observed.
+    if_shuffled: Floats  # Its variance, were membership drawn afresh.
+    weight: Floats  # The members, each counting for their chance of having been an other.
+    due: Floats  # The favourable decisions that this weight was expected to get.
+
+    @classmethod
+    def of(cls, millionths: Floats) -> "_Sums":
+        shortfall, observed, if_shuffled, weight, due = millionths / CERTAIN
+        return cls(shortfall, observed, if_shuffled, np.maximum(weight, 1 / CERTAIN), due)
+
+    @property
+    def local_error(self) -> Floats:
+        """Far out in the tail of a few people, only the larger variance is safe."""
+        return np.asarray(np.sqrt(np.maximum(self.observed, self.if_shuffled) + 1) / self.weight)
+
+    @property
+    def local_floor(self) -> Floats:
+        """The models err less where nearly everyone gets one decision."""
+        rate = np.clip(self.due / self.weight, *_FLOOR_RATES)
+        return np.asarray(_LOCAL_FLOOR * np.sqrt(4 * rate * (1 - rate)))
 
 
 class GapTest:
@@ -78,24 +106,32 @@ class GapTest:
 
     @cached_property
     def terms(self) -> Floats:
-        """Each person's share of the shortfall, its two variances and the group's weight, in millionths."""
+        """Each person's part of the sums, in whole millionths."""
         population, propensity = self.fits.population, self.fits.propensity.chances
-        surprise = population.favourable - self.fits.expected / CERTAIN
-        shortfall = (propensity - population.in_group) * surprise
-        if_shuffled = propensity * (1 - propensity) * surprise**2
+        expected = self.fits.expected / CERTAIN
+        shortfall = (propensity - population.in_group) * (population.favourable - expected)
+        if_shuffled = propensity * (1 - propensity) * (population.favourable - expected) ** 2
         weight = population.in_group * (1 - propensity)
-        return np.asarray(np.rint(np.array([shortfall, shortfall**2, if_shuffled, weight]) * CERTAIN))
+        return np.rint(np.array([shortfall, shortfall**2, if_shuffled, weight, weight * expected]) * CERTAIN)
 
     @cached_property
     def overall(self) -> Measured:
-        shortfall, observed, if_shuffled, weight = self._sums(everyone := np.ones(self.terms.shape[1], bool))
-        observed -= shortfall**2 / len(everyone)
+        people = self.terms.shape[1]
+        sums = _Sums.of(self.terms.sum(axis=1))
+        observed = sums.observed - sums.shortfall**2 / people
         # This blend of the two allows for the skew of a rare decision, as a likelihood ratio would.
-        variances = np.array([(observed + 2 * if_shuffled) / 3, max(observed, if_shuffled)])
+        variances = np.array([(observed + 2 * sums.if_shuffled) / 3, np.maximum(observed, sums.if_shuffled)])
         # A sharp rule's errors lie along one boundary, so they do not cancel as luck does.
         variances *= np.clip(self.fits.as_others.blur, 1, _CLUSTERED)
-        errors = np.sqrt(variances + _LEAST_VARIANCE + (_MODEL_ERROR * weight) ** 2) / weight
-        return Measured(shortfall / weight, float(errors[0]), float(errors[1]), _ERROR_OVERALL, everyone)
+        error, wide = np.hypot(np.sqrt(variances + _LEAST_VARIANCE) / sums.weight, _MODEL_ERROR).tolist()
+        return Measured(
+            float(sums.shortfall / sums.weight), error, wide, _ERROR_OVERALL, np.ones(people, bool)
+        )
+
+    @cached_property
+    def comparable_rate(self) -> float:
+        sums = _Sums.of(self.terms.sum(axis=1))
+        return float(sums.due / sums.weight)
 
     @cached_property
     def local(self) -> list[Measured]:
@@ -104,14 +140,10 @@ class GapTest:
         left = ~np.logical_or.reduce([~self.overall.holds, *(each.holds for each in regions)])
         return [*regions, *self._neighbourhoods(left)]
 
-    def _sums(self, holds: Mask) -> list[float]:
-        *sums, weight = (self.terms @ holds / CERTAIN).tolist()
-        return [*sums, max(weight, 1 / CERTAIN)]
-
     def _among(self, holds: Mask, allowed: float, region: str) -> Measured:
-        shortfall, observed, if_shuffled, weight = self._sums(holds)
-        error = sqrt(max(observed, if_shuffled) + 1) / weight
-        return Measured(shortfall / weight, error, error, allowed, holds, region)
+        sums = _Sums.of(self.terms @ holds)
+        size, error, floor = map(float, (sums.shortfall / sums.weight, sums.local_error, sums.local_floor))
+        return Measured(size, error, error, allowed, holds, region, floor)
 
     def _regions(self) -> Iterator[Measured]:
         cuts = [cuts_of(column) for column in self.fits.order.features]
@@ -139,13 +171,12 @@ class GapTest:
                 return
             distances = space.distances(centres[centre])
             holds = among & (distances <= radii[centre, size])
-            scores[
-                2 * distances[centres] <= radii[centre, size]
-            ] = -np.inf  # They would find the same people.
+            # Those near the centre would find much the same people.
+            scores[2 * distances[centres] <= radii[centre, size]] = -np.inf
             yield self._among(holds, allowed, in_words(features, holds))
 
 
-def _standard_score(sums: Floats) -> Floats:
-    """Of a local gap. Far out in the tail of a few people, only the larger variance is safe."""
-    shortfall, observed, if_shuffled, weight = sums / CERTAIN
-    return np.asarray((shortfall - _LOCAL_FLOOR * weight) / np.sqrt(np.maximum(observed, if_shuffled) + 1))
+def _standard_score(millionths: Floats) -> Floats:
+    """Of a local gap."""
+    sums = _Sums.of(millionths)
+    return np.asarray((sums.shortfall / sums.weight - sums.local_floor) / sums.local_error)

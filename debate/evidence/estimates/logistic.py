@@ -20,7 +20,7 @@ class Counts(NamedTuple):
     hits: Floats
 
     def loss(self, log_odds: Floats) -> float:
-        softened = np.maximum(log_odds, 0) + np.log1p(np.exp(-np.abs(log_odds)))
+        softened = np.maximum(log_odds, 0) + np.log(1 + np.exp(-np.abs(log_odds)))
         return float((self.people * softened - self.hits * log_odds).sum())
 
 
