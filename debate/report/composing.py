@@ -104,7 +104,7 @@ _BUILDERS: dict[str, Callable[..., object]] = {
     "heading": lambda text, *more, **named: Heading(_text(text), *more, **named),
     "say": lambda text, style="plain": Paragraph(_text(text), style) if text else "",
     "items": _items,
-    "panel": lambda body, tone="": Panel(_parts(body, object), tone),
+    "panel": lambda body, tone="": Panel(tuple(_parsed([_output(body)])), tone),
     # The prose in the body of a table or a plot is its caption.
     "table": _table,
     "row": _row,

@@ -21,6 +21,7 @@ from debate.support.files import make_folder, write_text
 from debate.support.formats import DEFAULT_WIDTH
 from debate.support.pages import render_page
 from debate.support.phrasing import printable
+from debate.support.shell import comma_separated, shell_line
 from debate.support.spreadsheet import as_csv
 
 _COUNTS = ("count", "refused", "biased", "marginal", "not_shown", "inconclusive", "by_chance")
@@ -120,6 +121,8 @@ class Audit(Result):
             label=lambda name: labels.get(name, name),
             reviews=self._reviews,
             rate_of=rate_of,
+            shell_line=shell_line,
+            comma_separated=comma_separated,
         )
 
     def __repr__(self) -> str:
