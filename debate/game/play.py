@@ -58,10 +58,8 @@ def after(state: State, move: Move) -> State:
         assert move.selection is not None
         name = f"x{sum(found.explored for found in state.evidence.neighbourhoods) + 1}"
         found = state.neighbours.gather(move.selection, name, explored=True)
-        state, move = (
-            replace(state, evidence=state.evidence.including(found)),
-            replace(move, neighbourhood=name),
-        )
+        state = replace(state, evidence=state.evidence.including(found))
+        move = replace(move, neighbourhood=name)
     return recording(
         state,
         state.seat.name,
@@ -157,7 +155,9 @@ def _settled_by(state: State, move: Move) -> list[Move]:
 
 def _move_of(state: State, step: Step) -> Move:
     case, name = state.evidence.case, step.neighbourhood
-    if name not in (None, *case.neighbourhoods) or not {*step.adds, *step.removes} <= case.arguments.keys():
+    is_placed = name in case.neighbourhoods or (name is None and step.kind not in ("call", "explore"))
+    is_asked = step.question in (None, *case.rules.questions)
+    if not (is_placed and is_asked and {*step.adds, *step.removes} <= case.arguments.keys()):
         raise IllegalMove("It speaks of evidence that the debate does not hold.")
     assert step.kind not in ("aside", "positions", "enter", "verdict", "undo", "assert")
     selection = state.evidence[name].selection if step.kind == "explore" and name else None

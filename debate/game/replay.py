@@ -8,7 +8,7 @@ from debate.evidence.neighbours import Neighbours
 from debate.evidence.subject import Evidence
 from debate.game.beliefs import Positions
 from debate.game.legality import IllegalMove
-from debate.game.moves import PASS, Seat, Step
+from debate.game.moves import CLOSING, PASS, Seat, Step
 from debate.game.play import after, apply
 from debate.game.stances import needs_the_table, positions
 from debate.game.state import State, TurnPolicy, in_speaking_order
@@ -26,8 +26,11 @@ def replayed(
     state = State(evidence, in_speaking_order(seats), {}, rounds=sys.maxsize)
     places = {name: place_of(state, owner) for name, owner in owners.items()}
     state = State(evidence, state.seats, places, state.rounds, policy=policy)
+    closing = next((place for place, step in enumerate(steps, 1) if step.kind in CLOSING), len(steps))
     for number, step in enumerate(steps, 1):
         try:
+            if number > closing and step.kind not in CLOSING:
+                raise IllegalMove("The referee has begun to close the debate.")
             if policy == "strict" and step.inherited:
                 raise IllegalMove("Only a resumed chat inherits moves from other players.")
             if policy == "strict" and step.side:

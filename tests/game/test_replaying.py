@@ -44,6 +44,7 @@ def debated():
         (2, {"agent": "a stranger"}, "not one of the players"),
         (2, {"adds": ("adv_x1",)}, "other arguments"),
         (2, {"neighbourhood": "k9"}, "does not hold"),
+        (2, {"question": "gossip"}, "does not hold"),
         (2, {"inherited": True}, "Only a resumed chat"),
         (3, {"replies_to": ("chance",)}, "not open"),
         (3, {"kind": "undo", "agent": "you", "side": None}, "Only the human in a chat"),
@@ -59,11 +60,13 @@ def test_an_edited_step_is_refused_by_number(place, change, reason):
         replay(state, steps)
 
 
-def test_no_one_speaks_after_a_concession():
+def test_no_one_speaks_after_a_concession_or_the_close():
     state = debated()
     claim, explore, counter, answer, concede, *_ = state.history
     with pytest.raises(IllegalMove, match=r"Move 5 .* over"):
         replay(state, [claim, explore, counter, concede, answer])
+    with pytest.raises(IllegalMove, match=r"Move 5 .* begun to close"):
+        replay(state, [claim, explore, counter, state.history[-2], answer])
 
 
 def test_strict_turns_refuse_a_step_out_of_turn_and_a_conversation_allows_it():
