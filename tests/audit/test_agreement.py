@@ -73,7 +73,7 @@ def test_a_printed_command_opens_the_same_debate(audit_command, flags):
     assert_commands_open_the_debates(audit_command(frame, *shlex.split(flags), "--format", "json"))
 
 
-@pytest.mark.parametrize("names", ["twin", None, "it's \x1b[31m{}"])
+@pytest.mark.parametrize("names", ["row {}", None, "it's \x1b[31m{}"])
 def test_a_command_finds_people_whose_id_or_group_cannot_be_typed(audit_command, names):
     frame = lending(300, penalty=0.55).replace("female", 'wo"m\x1ben, $HOME')
     frame["name"] = [names and names.format(row) for row in range(len(frame))]

@@ -144,7 +144,7 @@ def test_two_models_are_compared_as_if_each_were_audited_alone():
         ({"against": "second"}, "same people.* 1 of the rows"),
         ({"against": "sex=male"}, "cannot also define a group"),
         ({"against": "debts"}, "debts"),
-        ({"against": ["yes", "no"]}, "name of a column"),
+        ({"against": ["yes", "no"]}, "one decision for each row"),
         ({"min_size": 0}, "from 1 up"),
     ],
 )

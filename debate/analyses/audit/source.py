@@ -78,8 +78,6 @@ class Options:
     def __post_init__(self) -> None:
         if not isinstance(self.min_size, int) or self.min_size < 1:
             raise InputError(f"--min-size takes a whole number from 1 up, not {quoted(self.min_size)}.")
-        if not isinstance(self.against, str | None):
-            raise InputError("against takes the name of a column of the table, or COLUMN=VALUE.")
         for flag, count in (("review", self.review), ("--cases", self.cases)):
             if not isinstance(count, int) or not 0 <= count <= _MOST_FILES:
                 raise InputError(f"{flag} takes a count from 0 to {_MOST_FILES:,}, not {quoted(count)}.")
