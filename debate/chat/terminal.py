@@ -20,6 +20,7 @@ from debate.report.transcript.record import Record
 from debate.report.transcript.text import TextLayout
 from debate.support import limits
 from debate.support.errors import InputError
+from debate.support.fallback import IN_PLAIN_SIGNS
 from debate.support.files import guarded
 from debate.support.phrasing import printable, score
 
@@ -65,6 +66,8 @@ class Terminal:
 
     def hold(self, earlier_lines: tuple[str, ...] = ()) -> None:
         """Talk until the chat is over, the input ends, or the user presses Ctrl-C or Ctrl-D."""
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors=IN_PLAIN_SIGNS)
         self.show(self._conversation.opening)
         lines = self._typed(earlier_lines) if sys.stdin.isatty() and sys.stdout.isatty() else self._piped()
         try:

@@ -77,10 +77,11 @@ def write_transcript(record: "Record", out: Output, *, summary: bool = False) ->
     from debate.report.markdown import escaped
     from debate.report.transcript import findings
     from debate.report.transcript.formats import RENDERERS
+    from debate.report.transcript.heading import doubt_lines
     from debate.report.transcript.text import TextLayout, as_text
 
     if summary:
-        text = " ".join(findings.summary(record))
+        text = " ".join([*findings.summary(record), *doubt_lines(record)])
         lines = [escaped(text)] if out.format == "markdown" else TextLayout((), out.width).paragraph(text)
         out.write("\n".join(lines) + "\n")
     elif out.format == "text":

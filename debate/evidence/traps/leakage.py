@@ -105,7 +105,7 @@ def _one_hot_siblings(
 ) -> list[Tallied]:
     """Flags that are each raised on one side only, and that between them cover most of it."""
     sizes = np.bincount(population.in_group, minlength=2)
-    siblings = []
+    siblings: list[Tallied] = []
     for side in (0, 1):
         flags = {}
         for feature in features:

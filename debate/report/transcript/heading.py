@@ -38,6 +38,16 @@ def opening_line(evidence: Evidence, words: Words) -> str:
     return Narrator(words).say("_opening", evidence, {})
 
 
+def doubt_lines(record: Record) -> list[str]:
+    """These stand beside the verdict."""
+    return [f"Settle this first, since it could change the verdict: {doubt}" for doubt in record.doubts]
+
+
+def other_notes(record: Record) -> list[str]:
+    doubts = set(map(str, record.doubts))
+    return [*filter(None, [record.sides]), *(f"Note: {note}" for note in record.notes if note not in doubts)]
+
+
 def picked_line(evidence: Evidence) -> str:
     if evidence.subject.obstacle is None:
         return "No subject was named, so this one was picked as the strongest case. It is not typical."

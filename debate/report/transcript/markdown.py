@@ -5,7 +5,14 @@ from collections.abc import Iterable, Sequence
 from debate.game.moves import Step
 from debate.report.markdown import escaped
 from debate.report.transcript import findings
-from debate.report.transcript.heading import REDACTED, case_lines, robustness_line, speaker_label
+from debate.report.transcript.heading import (
+    REDACTED,
+    case_lines,
+    doubt_lines,
+    other_notes,
+    robustness_line,
+    speaker_label,
+)
 from debate.report.transcript.labels import fraction, full_name
 from debate.report.transcript.picture import drawn_arguments, picture
 from debate.report.transcript.record import Record
@@ -20,9 +27,10 @@ def as_markdown(record: Record) -> str:
         escaped(record.description),
         f"## {headline(record.ruling)}",
         escaped(" ".join(findings.summary(record))),
+        *(f"**{escaped(line)}**" for line in doubt_lines(record)),
         escaped(REDACTED) if record.redacted else "",
         *map(escaped, case_lines(record.evidence, record.words, picked=record.picked)),
-        *(f"**Note:** {escaped(note)}" for note in record.notes),
+        *map(escaped, other_notes(record)),
         _counts(record) if record.neighbourhoods else "",
         "## The debate",
         *(block for step in record.moves for block in _move(step, record)),

@@ -21,6 +21,7 @@ from debate.game.moves import Role, Step
 from debate.report.voice.words import Words
 from debate.support.errors import unknown
 from debate.support.schema import Strict, validated
+from debate.table.suspicion import Suspicion
 
 FORMAT_VERSION = 2
 CAVEAT = "A verdict is statistical evidence about similar people, not proof of cause."
@@ -115,6 +116,8 @@ class Record(Strict):
     explored: Ruling | None
     caveat: str
     notes: tuple[str, ...]
+    doubts: tuple[Suspicion, ...] = ()  # Those of the notes that could change the verdict.
+    sides: str = ""  # Which decisions count as refusals, and who the others are.
     neighbourhoods: tuple[OwnedNeighbourhood, ...]
     arguments: tuple[ScoredArgument, ...]
     attacks: tuple[tuple[str, str], ...]

@@ -13,6 +13,7 @@ from debate.report.transcript.record import OwnedNeighbourhood, Record, Speaker
 from debate.report.transcript.revoicing import revoiced
 from debate.report.voice.words import Words
 from debate.support import bundled
+from debate.support.phrasing import listed
 from debate.table.conditions import Condition
 
 WITHHELD = "(withheld)"
@@ -105,7 +106,7 @@ def _moves(record: Record, _: Record) -> tuple[Step, ...]:
 STAYS = {
     "Record": """format_version product_version scikit_learn_version picked rules semantics verdict reason
         strength marginal explored caveat neighbourhoods arguments attacks supports retrials agents seed
-        profile settings data facts but_for finding assertions cruxes""",
+        profile settings data facts but_for finding assertions cruxes doubts""",
     "Assertion": "weight attacks supports",
     "Condition": "column operator values",
     "Crux": "call features points verdict",
@@ -126,6 +127,7 @@ STAYS = {
         proxy unrecorded weights bins rules neighbourhoods""",
     "Speaker": "role voice",
     "Step": "one_sided kind side neighbourhood question replies_to adds removes strength inherited",
+    "Suspicion": "kind columns reverses",
     "Tally": "count favourable",
     "Words": "favourable group others worse people singular columns values",
     # The facts that kinds of argument cite.
@@ -150,6 +152,7 @@ GOES: dict[str, dict[str, Any]] = {
         "title": "",
         "description": "",
         "notes": lambda record, _: (_NOTES,) if record.notes else (),
+        "sides": "",
         "moves": _moves,
         "words": _words,
         "people": (),
@@ -177,6 +180,12 @@ GOES: dict[str, dict[str, Any]] = {
     },
     "Settings": {name: _without_values(name) for name in ("keep", "unknown", "where")},
     "Speaker": {"name": lambda speaker, record: _alias(speaker.name, record), "strategy": _strategy},
+    "Suspicion": {
+        "finding": lambda doubt, _: f"There is a doubt about {listed(doubt.columns)}.",
+        "advice": "The unredacted transcript says what it is.",
+        "key": "",
+        "values": (),
+    },
     "Step": {
         "agent": lambda step, record: _alias(step.agent, record),
         "text": "",

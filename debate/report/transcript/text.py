@@ -15,7 +15,9 @@ from debate.report.transcript.findings import removal_line
 from debate.report.transcript.heading import (
     REDACTED,
     case_lines,
+    doubt_lines,
     is_technical,
+    other_notes,
     robustness_line,
     speaker_label,
 )
@@ -125,7 +127,9 @@ def as_text(record: Record, *, width: int = DEFAULT_WIDTH, colour: bool = False)
         )
         previous = step
     lines.append("")
-    notes = [f"Note: {note}" for note in record.notes]
+    for line in doubt_lines(record):
+        lines += [*layout.paragraph(line, "bold yellow"), ""]
+    notes = other_notes(record)
     notes += [f"Own words: {words}."] if (words := own_words(record)) else []
     for line in filter(
         None,

@@ -11,6 +11,7 @@ from debate.report.result import Result
 from debate.report.transcript import findings, redaction
 from debate.report.transcript.checking import check
 from debate.report.transcript.formats import RENDERERS, final_graph
+from debate.report.transcript.heading import doubt_lines
 from debate.report.transcript.record import Record
 from debate.report.transcript.storage import load_record
 from debate.report.transcript.text import DEFAULT_WIDTH, as_text
@@ -62,8 +63,8 @@ class Transcript(Result):
 
     @property
     def summary(self) -> str:
-        """The verdict, the counts and the reason, in three sentences."""
-        return " ".join(findings.summary(self.record))
+        """The verdict, the counts and the reason, in three sentences, and any doubt that could change it."""
+        return " ".join([*findings.summary(self.record), *doubt_lines(self.record)])
 
     @property
     def contributions(self) -> dict[str, float]:

@@ -65,6 +65,8 @@ def write_up(
         explored=explored_ruling(evidence, state.on_table),
         caveat=CAVEAT,
         notes=group_data.notes,
+        doubts=group_data.doubts,
+        sides=str(group_data.sides),
         neighbourhoods=tuple(
             OwnedNeighbourhood(**dict(found), owner=state.seats[state.owners[found.id]].name)
             for found in evidence.neighbourhoods
