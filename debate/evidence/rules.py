@@ -1,7 +1,7 @@
 """The two sets of rules. docs/method.md gives the reasons for their values."""
 
 from collections.abc import Mapping
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from pydantic import Field, field_validator
 
@@ -10,8 +10,6 @@ from debate.evidence.kinds.kind import ArgumentKind
 from debate.qbaf.semantics import semantics_named
 from debate.support.errors import InputError, unknown
 from debate.support.schema import Strict, validated
-
-Question: TypeAlias = str  # The name of a kind of argument that a player can raise.
 
 
 class Rules(Strict):
@@ -27,7 +25,7 @@ class Rules(Strict):
     least_explained: float = Field(default=0, ge=0, le=1)
     but_for: bool = False
     semantics: str
-    questions: tuple[Question, ...]
+    questions: tuple[str, ...]  # The kinds of argument that players can raise, in the order of speech.
     threshold: float = Field(ge=0, le=1)
     alpha: int = Field(default=30, ge=1)
     beta: float = Field(gt=0, le=1)
@@ -92,6 +90,7 @@ _PRESETS: dict[str, dict[str, object]] = {
             "file",
             "comparators",
             "factors",
+            "remainder",
             "proxy",
             "outcomes",
             "errors",

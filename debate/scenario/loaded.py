@@ -83,6 +83,8 @@ class LoadedScenario:
         question = question.changed(ignore=(*question.ignore, *decided.unread))
         self.settings = question.resolved(self.table)
         self.ids = Ids(self.table, self.settings.id)
+        for warning in scenario.words.strays(self.table.names):
+            notify(warning)
         self._groups_data: dict[tuple[Condition, ...], GroupData] = {}
 
     def group_data(self, group: tuple[Condition, ...]) -> GroupData:

@@ -189,7 +189,7 @@ def test_a_bad_template_is_named(templates, problem):
 def test_a_scenarios_words_do_not_outlive_the_group_that_they_describe():
     said = str(debate.Study("planted-bias", group="housing=rent").debate())
     assert "women" not in said
-    assert "housing rent" in said
+    assert "housing “rent”" in said
 
 
 def test_a_bare_tables_others_go_by_their_value_when_they_share_one():
@@ -198,5 +198,5 @@ def test_a_bare_tables_others_go_by_their_value_when_they_share_one():
         return loaded.debate(loaded.scenario).words.others
 
     assert others() == "are men"
-    assert others(group="region=north") == "do not have region north"
+    assert others(group="region=north") == "do not have region “north”"
     assert others(group=["sex=female", "region=north"]) == "are outside the group"

@@ -44,8 +44,8 @@ def test_a_decision_is_put_in_everyday_words(favourable, said, opposite):
         (["married=0"], "applicants who are not married", "is not married"),
         (["age>=60"], "applicants aged 60 or over", "is aged 60 or over"),
         (["afam=yes"], "applicants marked afam", "is marked afam"),
-        (["caste=3"], "applicants with caste 3", "has caste 3"),
-        (["grade=F"], "applicants with grade F", "has grade F"),
+        (["race=1"], "applicants with race 1", "has race 1"),
+        (["grade=F"], "applicants with grade “F”", "has grade “F”"),
     ],
 )
 def test_a_group_is_named_by_its_values(group, many, one):
@@ -80,6 +80,7 @@ def test_phrases_can_be_set_from_the_command_line(tmp_path):
     for phrase in ("did not get the loan", "years of age 40", "no debts"):
         assert phrase in said
     assert "as in" in command(*run, "--words", "women").err
+    assert "Did you mean 'debts'" in command(*run, "--subject", "P0", "--words", "dbets=loans").err
 
 
 def test_right_to_left_text_is_isolated_from_the_figures_beside_it():

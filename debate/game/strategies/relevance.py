@@ -53,12 +53,12 @@ def on_topic(view: View, legal: Sequence[Move]) -> list[Move]:
 
 def _next_point(view: View, points: Sequence[Move]) -> list[Move]:
     """What moves the score most, or else the first in the rules. A rebuttal waits for what it rebuts."""
-    unsaid = {each.kind for id, each in view.arguments.items() if id not in view.on_table} - {*PREMISE}
-    ripe = [
-        move
-        for move in points
-        if others_have_passed(view) or unsaid.isdisjoint(all_kinds()[str(move.question)].attacks)
-    ]
+
+    def is_awaited(kind: str) -> bool:
+        unsaid = kind in view.arguments and kind not in view.on_table
+        return unsaid and view.informs(Move("question", None, kind)) and not others_have_passed(view)
+
+    ripe = [move for move in points if not any(map(is_awaited, all_kinds()[str(move.question)].attacks))]
     return sorted(ripe, key=lambda move: -view.gain(move))[:1]
 
 

@@ -196,6 +196,8 @@ def _finding(record: Record) -> str:
         return f"There is {marginal}statistical evidence, though not proof of cause, that {claimed}."
     if record.verdict == "not-shown" and record.evidence.in_pattern:
         return f"The group is treated worse, but the similar cases alone do not show that {claimed}."
+    if record.verdict == "not-shown" and record.finding and record.finding.verdict == "inconclusive":
+        return f"The evidence does not show, and cannot rule out, that {claimed}."
     if record.verdict == "not-shown":
         return f"The evidence does not show that {claimed}."
     return f"The data cannot tell whether {claimed}, and that is not a finding of fairness."

@@ -9,6 +9,7 @@ from debate.report.transcript.record import Record, Speaker
 from debate.report.voice.narrator import Narrator
 from debate.report.voice.words import Words, headline
 from debate.support.phrasing import counted, isolated, listed
+from debate.table.conditions import Condition
 
 REDACTED = "Redacted: ids, the subject's own values and individual rows are left out."
 _TRAITS_SHOWN = 10
@@ -17,7 +18,7 @@ _TRAITS_SHOWN = 10
 def case_lines(evidence: Evidence, words: Words, *, picked: bool) -> list[str]:
     """Who the subject is, and which decision counts as the good one."""
     profile, settings = evidence.subject, evidence.settings
-    traits = [words.trait(name, value) for name, value in profile.traits.items()]
+    traits = [f"{words.column(name)} {words.value(name, value)}" for name, value in profile.traits.items()]
     if len(traits) > _TRAITS_SHOWN + 1:
         traits[_TRAITS_SHOWN:] = [f"and {counted(len(traits) - _TRAITS_SHOWN, 'more feature')}"]
     lines = []
@@ -29,13 +30,19 @@ def case_lines(evidence: Evidence, words: Words, *, picked: bool) -> list[str]:
         f"{decision}Favourable: {isolated(str(settings.favourable))}. Group: {isolated(settings.group_name)}"
         f"{f', compared with {reference}' if reference else ''}. Rules: {settings.rules.name}."
     )
+    opens = "file" in settings.rules.questions and profile.has_case and profile.id
     lines += [picked_line(evidence)] if picked else []
-    return [*lines, opening_line(evidence, words)] if "file" in evidence.facts and profile.id else lines
+    return [*lines, opening_line(evidence, words)] if opens else lines
 
 
 def opening_line(evidence: Evidence, words: Words) -> str:
     """The subject, the decision, and what counts most for and against them."""
-    return Narrator(words).say("_opening", evidence, {})
+    group, traits = evidence.settings.group, evidence.subject.traits
+    own = [Condition(column=each.column, values=(str(traits[each.column]),)) for each in group]
+    is_wide = any(len(each.values) > 1 for each in group)
+    return Narrator(words).say(
+        "_opening", evidence, {"member": words.describing(own) if is_wide else words.group}
+    )
 
 
 def doubt_lines(record: Record) -> list[str]:

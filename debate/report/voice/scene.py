@@ -145,10 +145,11 @@ def move_variables(
     if step.kind == "verdict":
         variables |= verdict_variables(evidence, words) | {"explored": explored_ruling(evidence, after)}
     elif step.kind == "enter":
-        unheard = (
-            each for each in evidence.docket if not before.intersection(evidence.case.ids_of([each.id]))
-        )
+        case = evidence.case
+        unheard = [each for each in evidence.docket if not before.intersection(case.ids_of([each.id]))]
+        conclusions = (argument_id(kind, each.id) for each in unheard for kind in PREMISE)
         variables["unheard"] = [seen(each, words) for each in unheard]
+        variables["idle"] = all(evaluation.strength_of(id) < AUDIBLE for id in conclusions)
     elif step.kind == "assert":
         variables |= argument_variables(evidence, words, step.adds[0])
     elif step.question and not step.neighbourhood:

@@ -9,7 +9,7 @@ from debate.evidence.facts import NO_CASE
 from debate.evidence.settings import Settings
 from debate.evidence.verdict import Ruling
 from debate.report.voice import grammar, lexicon
-from debate.support.errors import InputError, quoted
+from debate.support.errors import InputError, quoted, unknown
 from debate.support.phrasing import isolated, listed, rounded
 from debate.support.schema import Strict
 from debate.table.conditions import Condition
@@ -61,6 +61,7 @@ class Words(Strict):
     def completed(self, settings: Settings, others_share: Sequence[Condition] = ()) -> "Words":
         """With every phrase filled in, and no word for a column that is not used."""
         used = {*(settings.features or ()), *settings.proxy, *settings.protected, settings.favourable.column}
+        used |= {settings.truth.column} if settings.truth else set()
         group = self.describing(settings.group)
         if settings.reference or others_share:
             others = self.describing(settings.reference or others_share)
@@ -82,6 +83,11 @@ class Words(Strict):
                 "values": {name: words for name, words in self.values.items() if name in used},
             }
         )
+
+    def strays(self, columns: Sequence[str]) -> list[str]:
+        """A warning for each column that has words but is not among these."""
+        missing = (name for name in (*self.columns, *self.values) if name not in columns)
+        return [str(unknown("column", name, columns, where="in the words")) for name in missing]
 
     @property
     def unfavourable(self) -> str:
@@ -110,9 +116,10 @@ class Words(Strict):
         return said if said.startswith(_STANDS_ALONE) else f"{self.column(column)} {said}"
 
     def _quoted(self, column: str, value: str | None, digits: int = 3) -> str:
-        """A cell of several words is set apart from the sentence around it."""
+        """A cell of text is set apart from the sentence around it."""
         said = self.value(column, value, digits)
-        return f"“{said}”" if " " in said and value not in self.values.get(column, {}) else said
+        is_text = value and any(map(str.isalpha, value)) and value not in self.values.get(column, {})
+        return f"“{said}”" if is_text else said
 
     def conditions(self, conditions: Sequence[Condition]) -> str:
         """Completes "people with …"."""
@@ -135,7 +142,8 @@ class Words(Strict):
         column = self.columns.get(condition.column, condition.column)
         if phrase := lexicon.described(Condition(column=column, operator=condition.operator, values=values)):
             return phrase
-        answer = None if own_words else lexicon.yes_or_no(condition)
+        # A 1 may be a code, as in race = 1.
+        answer = None if own_words or values[0].isdecimal() else lexicon.yes_or_no(condition)
         if answer is None:
             return f"have {self._condition(condition)}"
         return f"are {'' if answer else 'not '}marked {self.column(condition.column)}"
