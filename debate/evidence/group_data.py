@@ -19,6 +19,7 @@ from debate.evidence.settings import Settings
 from debate.evidence.sides import Sides, sides_of
 from debate.evidence.traps import suspicions_about
 from debate.support.errors import InputError, quoted
+from debate.support.phrasing import people
 from debate.table.columns import Column, Floats, Ints, Mask
 from debate.table.roles import Ids
 from debate.table.suspicion import Suspicion
@@ -192,6 +193,11 @@ class GroupData:
     def notes(self) -> tuple[str, ...]:
         """What the user should know about how the table was used."""
         notes = [*self.population.notes, *map(str, self.suspicions)]
+        notes += [
+            f"The group's gap is measured without the {people(int(lacking.sum()))} whose {name} is unknown: "
+            "it explains part of the gap, and the decisions may have used it."
+            for name, lacking in (self.fits.withheld if self.rules.fits_a_model else {}).items()
+        ]
         if self.rules.name == "careful" and not self.rules.in_points:
             notes.append(
                 f"The careful rules are calibrated for the linear semantics; under {self.rules.semantics} "

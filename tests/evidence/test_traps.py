@@ -65,6 +65,16 @@ def test_what_follows_the_decision_is_a_giveaway(cells):
     assert group_data.finding.verdict != "not-shown"
 
 
+def test_a_value_that_the_table_withholds_does_not_accuse_a_fair_lender():
+    ratio = (DICE.normal(78, 8, ROWS) + 8 * WOMAN).round(1)
+    fair = PEOPLE.assign(
+        ratio=ratio.astype(str).mask(LUCK < 0.4, "Exempt"), approved=np.where(ratio < 84, "yes", "no")
+    )
+    group_data = group_data_of(fair)
+    assert group_data.finding.verdict != "biased"
+    assert f"without the {(LUCK < 0.4).sum()} people whose ratio is unknown" in group_data.notes[-1]
+
+
 def test_columns_that_restate_the_group_are_named_together():
     race = pd.Series(DICE.choice(["a", "b", "c", "d"], ROWS, p=[0.3, 0.4, 0.2, 0.1]))
     one_hot = PEOPLE.join(pd.get_dummies(race, dtype=int))

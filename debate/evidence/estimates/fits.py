@@ -13,12 +13,13 @@ from debate.evidence.estimates.fitting import Fit, fit
 from debate.evidence.estimates.regression import Regression, logit
 from debate.evidence.facts import CERTAIN
 from debate.evidence.population import Population
-from debate.table.columns import Floats, Ints
+from debate.table.columns import Floats, Ints, Mask
 
 _WORTH_THREADS = 20_000
 _MOST_FOR_EFFECTS = 20_000
 _EFFECT_BINS, _EFFECT_PASSES = 16, 3
 _TOP_WEIGHT = 8
+_CARRIES, _CARRIES_IN_ALL = 0.3, 0.03  # In log-odds: between the sides, and times the share who lack it.
 _TAILS = (0.01, 0.99)
 _LEAST_REACH = 0.5  # In log-odds. If no feature moves them this far, none counts for more than another.
 
@@ -100,6 +101,19 @@ class Fits:
             for column, effect in zip(design.features, effects, strict=True)
         }
         return float(model.log_odds[people].mean()), centred
+
+    @cached_property
+    def withheld(self) -> dict[str, Mask]:
+        """Who lacks each feature that carries a gap. The decision may have used the value all the same."""
+        found, in_group = {}, self.population.in_group
+        for column in self.population.features:
+            known = column.known
+            sides = known & in_group, known & ~in_group
+            if (unknown := 1 - known.mean()) and all(side.any() for side in sides):
+                group, others = (self.additive[1][column.name][column.codes[side]].mean() for side in sides)
+                if abs(others - group) >= max(_CARRIES, _CARRIES_IN_ALL / unknown):
+                    found[column.name] = ~known
+        return found
 
     @cached_property
     def weights(self) -> dict[str, int]:

@@ -112,7 +112,10 @@ class GapTest:
         shortfall = (propensity - population.in_group) * (population.favourable - expected)
         if_shuffled = propensity * (1 - propensity) * (population.favourable - expected) ** 2
         weight = population.in_group * (1 - propensity)
-        return np.rint(np.array([shortfall, shortfall**2, if_shuffled, weight, weight * expected]) * CERTAIN)
+        terms = np.array([shortfall, shortfall**2, if_shuffled, weight, weight * expected])
+        for lacking in self.fits.withheld.values():
+            terms[:, lacking] = 0
+        return np.rint(terms * CERTAIN)
 
     @cached_property
     def overall(self) -> Measured:
