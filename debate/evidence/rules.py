@@ -30,6 +30,7 @@ class Rules(Strict):
     alpha: int = Field(default=30, ge=1)
     beta: float = Field(gt=0, le=1)
     z: float = Field(default=2.58, ge=0)
+    family_error: float = Field(default=0.015, gt=0, lt=1)  # Shared among more than three neighbourhoods.
     anyway_below: float = Field(default=0.1, gt=0, le=1)
     marginal_below: float = Field(ge=0, le=1)
     doubt_limit: float = Field(default=0.25, ge=0)
@@ -100,6 +101,10 @@ _PRESETS: dict[str, dict[str, object]] = {
         ),
         "threshold": 1e-9,
         "beta": 0.10,
+        # `pattern` holds the false alarms down, so each neighbourhood needs only a one-sided test at 5%.
+        "z": 1.645,
+        "family_error": 0.15,
+        "doubt_limit": 0.16,
         "marginal_below": 0.05,
     },
     "paper": {

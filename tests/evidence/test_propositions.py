@@ -120,7 +120,7 @@ def test_base_scores_of_a_worked_example():
         for id, each in case_of([tally], rules_named("careful"), expected=20_000).arguments.items()
     }
     assert bases["size_n0"] == pytest.approx(10 / 30)
-    assert bases["chance_n0"] == pytest.approx(2.58 * math.sqrt(0.25 * 0.75 / 8 + 0.5 * 0.5 / 16))
+    assert bases["chance_n0"] == pytest.approx(1.645 * math.sqrt(0.25 * 0.75 / 8 + 0.5 * 0.5 / 16))
     assert bases["comparability_n0"] == pytest.approx(0.1)
     assert bases["anyway"] == pytest.approx(0.8)
     lopsided = case_of([(1, 0, 0, 49, 20, 0)], rules_named("paper"), objective=False).arguments
@@ -131,7 +131,7 @@ def test_base_scores_of_a_worked_example():
 def test_more_than_three_neighbourhoods_widen_the_margin_of_chance():
     three, six = (case_of([(50, 20, 0, 50, 30, 0)] * count, rules_named("careful")) for count in (3, 6))
     assert six.arguments["chance_n0"].base / three.arguments["chance_n0"].base == pytest.approx(
-        2.807 / 2.58, abs=1e-3
+        1.96 / 1.645, abs=1e-3
     )
 
 

@@ -10,7 +10,6 @@ from debate.evidence.kinds.kind import ArgumentKind, GapPart
 from debate.evidence.tallies import Tallies, share
 from debate.table.columns import Floats, Ints
 
-_FAMILY_ERROR = 0.015
 _LOPSIDED = (0.10, 0.15)  # The smaller side's share: wholly lopsided up to the first, not from the second.
 
 
@@ -25,7 +24,10 @@ class Chance(ArgumentKind):
     def base(self, case: Case) -> Floats:
         # An explored neighbourhood is one more look at the data, but must not change the docket's scores.
         looks = (case.counted & ~case.explored).sum(axis=1, keepdims=True) + case.explored
-        by_looks = [_critical_value(case.rules.z, count) for count in range(looks.max(initial=0) + 1)]
+        by_looks = [
+            _critical_value(case.rules.z, case.rules.family_error, count)
+            for count in range(looks.max(initial=0) + 1)
+        ]
         return np.asarray(np.minimum(1.0, np.array(by_looks)[looks] * standard_error(case.tallies)))
 
 
@@ -54,5 +56,5 @@ def _unit_variance(favourable: Ints, count: Ints) -> Floats:
 
 
 @cache
-def _critical_value(z: float, looks: int) -> float:
-    return z if looks <= 3 else max(z, NormalDist().inv_cdf(1 - _FAMILY_ERROR / looks))
+def _critical_value(z: float, family_error: float, looks: int) -> float:
+    return z if looks <= 3 else max(z, NormalDist().inv_cdf(1 - family_error / looks))
