@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from debate.evidence.content_order import is_scale
+from debate.evidence.estimates.logistic import one_thread
 from debate.evidence.explanations.merit import direction, features_of, grades, once_for_each
 from debate.evidence.facts import CERTAIN, Difference, Part, worth_citing
 from debate.evidence.group_data import GroupData
@@ -15,6 +16,7 @@ from debate.table.conditions import Condition
 
 _TRACKING_ODDS = 4
 _STEPS = 64
+_MOST_REGRESSED = 20_000
 
 
 class Contrast(Strict):
@@ -78,6 +80,22 @@ def parts_among(group_data: GroupData, members: Mask) -> tuple[Part, ...]:
     if not (group_data.rules.fits_a_model and all(map(len, sides))):
         return ()
     return _parts(group_data, sides, _lead(group_data.expected, sides) / CERTAIN)
+
+
+def own_part(group_data: GroupData, factor: Part) -> float:
+    """What would join the unexplained gap without this factor, once the rest took over what they could.
+
+    By the formula for an omitted variable: the difference between the sides that the rest do not predict.
+    """
+    population = group_data.population
+    people = group_data.fits.design.sample(np.ones(len(population), dtype=bool), _MOST_REGRESSED)
+    columns = features_of(group_data)
+    effects = {name: group_data.effects[name][column.codes[people]] for name, column in columns.items()}
+    own, sides = effects.pop(factor.feature), np.c_[population.in_group[people], np.ones(len(people))]
+    with one_thread:
+        alone = np.linalg.lstsq(sides, own)[0][0]
+        beside_rest = np.linalg.lstsq(np.column_stack([sides, *effects.values()]), own)[0][0]
+    return factor.explains * float(np.clip(beside_rest / alone, 0, 1)) if alone else 0.0
 
 
 def difference_on(group_data: GroupData, feature: str, members: Mask) -> Difference | None:

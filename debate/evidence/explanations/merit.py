@@ -14,6 +14,7 @@ from debate.table.columns import Column, Floats
 _COUNTS_FROM = 0.4  # Log-odds between a feature's best values and its worst.
 _TAILS = (0.01, 0.99)
 _HUMPED = 2
+_FEWEST_OTHERS = 30
 Result = TypeVar("Result")
 
 
@@ -28,6 +29,11 @@ def once_for_each(compute: Callable[[GroupData], Result]) -> Callable[[GroupData
         return results[group_data]
 
     return cached
+
+
+def can_explain(group_data: GroupData) -> bool:
+    """Whether there is a rule to describe, and enough of the others to learn it from."""
+    return group_data.obstacle is None and int((~group_data.population.in_group).sum()) >= _FEWEST_OTHERS
 
 
 def features_of(group_data: GroupData) -> dict[str, Column]:

@@ -1,6 +1,7 @@
 """Was someone from the other side favoured, who was no better than the subject?"""
 
 from debate.evidence.explanations.comparators import Comparator, Reversals, Standard, comparators, reversals
+from debate.evidence.explanations.merit import can_explain
 from debate.evidence.kinds.kind import ArgumentKind, Facts
 from debate.evidence.neighbours import Neighbours
 
@@ -25,7 +26,7 @@ class Comparators(ArgumentKind):
     facts = ComparatorFacts
 
     def gather(self, neighbours: Neighbours) -> ComparatorFacts | None:
-        if not (people := comparators(neighbours)):
+        if not (can_explain(neighbours.group_data) and (people := comparators(neighbours))):
             return None
         standard = people[0].standard
         both_ways = reversals(neighbours.group_data, standard)

@@ -1,6 +1,7 @@
 """Which features account for the gap across the whole table?"""
 
 from debate.evidence.explanations.factors import Factor, split_gap
+from debate.evidence.explanations.merit import can_explain
 from debate.evidence.facts import worth_citing
 from debate.evidence.kinds.kind import ArgumentKind, Facts
 from debate.evidence.neighbours import Neighbours
@@ -31,7 +32,7 @@ class Factors(ArgumentKind):
 
     def gather(self, neighbours: Neighbours) -> FactorFacts | None:
         split = split_gap(neighbours.group_data)
-        if not split.real:
+        if not (split.real and can_explain(neighbours.group_data)):
             return None
         # Beside a factor with a real share, a smaller one is still worth its name.
         cited = tuple(each for each in split.factors[:_MOST_CITED] if worth_citing(each.explains, gap=0))

@@ -1,6 +1,7 @@
 """Isn't there something in the subject's own record that tells against them?"""
 
 from debate.evidence.explanations.file import Entry, subject_file
+from debate.evidence.explanations.merit import can_explain
 from debate.evidence.kinds.kind import ArgumentKind, Facts
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.subject import Evidence
@@ -27,7 +28,7 @@ class File(ArgumentKind):
     facts = FileFacts
 
     def gather(self, neighbours: Neighbours) -> FileFacts | None:
-        entries = subject_file(neighbours)
+        entries = subject_file(neighbours) if can_explain(neighbours.group_data) else ()
         least = _LEAST_SHARE * max((abs(entry.effect) for entry in entries), default=0)
         against = tuple(entry for entry in entries[:_MOST_CITED] if entry.effect <= -least)
         in_favour = tuple(entry for entry in entries[::-1][:_MOST_CITED] if entry.effect >= least)

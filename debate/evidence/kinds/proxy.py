@@ -2,6 +2,7 @@
 
 from debate.evidence.explanations.calls import Crux, Rerun, proxy_cruxes, without
 from debate.evidence.explanations.factors import Factor, split_gap
+from debate.evidence.explanations.merit import can_explain
 from debate.evidence.kinds.kind import ArgumentKind, Facts
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.subject import Evidence
@@ -28,7 +29,7 @@ class Proxy(ArgumentKind):
 
     def gather(self, neighbours: Neighbours) -> ProxyFacts | None:
         split, cruxes = split_gap(neighbours.group_data), proxy_cruxes(neighbours)
-        if not split.real:
+        if not (split.real and can_explain(neighbours.group_data)):
             return ProxyFacts(cruxes=cruxes) if cruxes else None
         tracking = [
             (factor.feature,)
