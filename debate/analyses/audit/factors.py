@@ -24,13 +24,12 @@ def named_factors(group_data: GroupData, groups: int) -> tuple[NamedFactor, ...]
     """Largest first. With the unexplained gap, they add up to the raw one."""
     split, verdict, named = split_gap(group_data), group_data.finding_among(groups).verdict, []
     # A refit takes as long as the audit's own fit, so in a large table it is kept for where it can matter.
-    worth_a_refit = split.real
-    if len(group_data.population) > _QUICK_TO_REFIT:
-        worth_a_refit = split.real[:1] if verdict != "biased" else ()
+    worth_a_refit = split.real if len(group_data.population) <= _QUICK_TO_REFIT else ()
     for factor in split.factors[:_MOST_LEFT_OUT]:
         unrecorded = group_data.settings.unrecorded - 100 * own_part(group_data, factor)
         finding = group_data.variant(unrecorded=unrecorded).finding_among(groups)
-        if refitted := factor in worth_a_refit or finding.verdict != verdict:
+        turns = (finding.verdict == "biased") != (verdict == "biased")
+        if refitted := turns or factor in worth_a_refit:
             finding = Call(call="proxy", features=(factor.feature,)).made(group_data).finding_among(groups)
         without = finding.gap.size, finding.verdict
         named.append(NamedFactor(factor.feature, factor.explains, *without, refitted))
