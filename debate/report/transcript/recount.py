@@ -95,6 +95,9 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
         _agree_on_estimates(record, evidence)
         _agree_on_retrials(record, neighbours, unvouched)
         check_positions(record, neighbours)
+        if record.format_version > 1:
+            agree("Who was compared", record.sides, str(group_data.sides), _BASIS)
+            agree("The doubts", record.doubts, group_data.doubts, _BASIS)
     except Disagreement as difference:
         if fits_alike(record):
             raise
