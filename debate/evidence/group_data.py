@@ -203,6 +203,8 @@ class GroupData:
                 f"The careful rules are calibrated for the linear semantics; under {self.rules.semantics} "
                 "they are not calibrated, and their error rates are unknown."
             )
+        if self.settings.unrecorded and "unrecorded" not in self.rules.questions:
+            notes.append("These rules do not ask about an unrecorded factor, so it changes no one's verdict.")
         return tuple(notes)
 
     def recorded_settings(self) -> Settings:
