@@ -12,8 +12,8 @@ from debate.experiments.planting import MODELS, simulate
 from debate.scenario.file import Scenario
 from debate.scenario.loaded import LoadedScenario
 
-# For each size, how many tables of each kind come from each source. A faint penalty gets four times as many.
-TABLES = {300: 14, 2_000: 8, 50_000: 3}
+# For each size, how many tables of each kind come from each source. A faint penalty gets six times as many.
+TABLES = {300: 10, 2_000: 6, 50_000: 3}
 METHODS = ("careful", "logit")
 COMPAS = {"favourable": "score_text=Low", "id": "case", "ignore": ["decile_score", "two_year_recid"]}
 BOSTON, GERMAN = {"favourable": "approve=1"}, {"favourable": "credit=good"}
@@ -26,6 +26,7 @@ REAL = [
     ("compas.csv", COMPAS | {"group": "sex=Female"}),
 ]
 SHUFFLES = 25
+LOAN_COLUMNS = ["loanamt", "appinc", "price", "emp", "self", "hexp", "cons", "prop", "min30", "old"]
 
 
 def named(chosen):
@@ -63,10 +64,10 @@ def applicants(rows, dice):
 def sources(data):
     """Each draws so many rows, or None if it has too few."""
     bank, census = pd.read_csv(data / "bank_llm_predictions.csv"), adult(data)
-    bank["member"], census["member"] = (
-        1 * (bank.pop("marital") == "single"),
-        1 * (census.pop("race") != "White"),
-    )
+    loans = pd.read_csv(data / "boston_full.csv", usecols=[*LOAN_COLUMNS, "white"])
+    bank["member"] = 1 * (bank.pop("marital") == "single")
+    census["member"] = 1 * (census.pop("race") != "White")
+    loans["member"] = 1 - loans.pop("white")
 
     def drawn_from(frame):
         return lambda rows, dice: (
@@ -74,14 +75,14 @@ def sources(data):
         )
 
     bank = bank.drop(columns=["true_label", "predicted_label"])
-    return applicants, drawn_from(bank), drawn_from(census.drop(columns="approved"))
+    return applicants, drawn_from(bank), drawn_from(census.drop(columns="approved")), drawn_from(loans)
 
 
 def simulated(rows, tables, seed, draws):
     results = None
     for source, draw in enumerate(draws):
         for place, model in enumerate(MODELS):
-            for table in range(tables * (4 if model.faint else 1)):
+            for table in range(tables * (6 if model.faint else 1)):
                 dice = np.random.default_rng([seed, rows, source, place, table])
                 if (frame := draw(rows, dice)) is None:
                     continue

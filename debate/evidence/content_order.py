@@ -89,4 +89,4 @@ def _mixed(values: NDArray[np.number]) -> Hashes:
     mixed = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed = (mixed ^ (mixed >> shift)) * np.uint64(factor)
-    return mixed ^ (mixed >> 31)
+    return np.asarray(mixed ^ (mixed >> 31), dtype=np.uint64)

@@ -112,11 +112,11 @@ def simulate(real: GroupData, model: Model, dice: Generator) -> Simulation:
     favourable = merit + luck - penalty >= 0
 
     harmed = (merit + luck >= 0) & ~favourable
-    outcomes = (by_row(real, values, people) for values in (present, favourable, harmed))
+    present, favourable, harmed = (by_row(real, each, people) for each in (present, favourable, harmed))
     chances = np.zeros((2, len(real.table)))
     merits = np.array([merit, merit - penalty])
     chances[:, population.rows[people]] = chance_of(merits) if model.noisy else merits >= 0
-    simulation = Simulation(real, population.rows[people], *outcomes, chances)  # type: ignore[call-arg]
+    simulation = Simulation(real, population.rows[people], present, favourable, harmed, chances)
     if not model.small_group:
         return simulation
     kept = max(1, round((~in_group).sum() * SMALL_SHARE / (1 - SMALL_SHARE)))
@@ -137,11 +137,11 @@ def _merit(features: list[Column], people: int, model: Model, dice: Generator) -
         return np.zeros(people)
     terms = [_effect(column, dice) for column in features]
     if model.shape == "stepped":
-        terms = [_standardised(1.0 * (term > np.quantile(term, dice.uniform(0.2, 0.8)))) for term in terms]
+        terms = [_standardised(term > np.quantile(term, dice.uniform(0.2, 0.8))) for term in terms]
     if model.shape != "linear":
         # Outliers are drawn in, or a few of them would hold all the variance.
         first, second, third = np.clip(terms, -4, 4)[dice.integers(len(terms), size=3)]
-        terms += [_standardised(first * second), _standardised(1.0 * (third > np.median(third)))]
+        terms += [_standardised(first * second), _standardised(third > np.median(third))]
         terms = list(np.clip(terms, -4, 4))
     return _standardised(sum((dice.normal() * term for term in terms), np.zeros(people)))
 
@@ -154,7 +154,7 @@ def _effect(column: Column, dice: Generator) -> Floats:
     return _standardised(np.where(finite, values, np.median(values[finite]) if finite.any() else 0))
 
 
-def _standardised(values: Floats) -> Floats:
+def _standardised(values: Floats | Mask) -> Floats:
     return np.asarray((values - values.mean()) / (values.std() or 1))
 
 

@@ -81,6 +81,8 @@ def given_models(favourable, in_group, expected, propensity):
         SimpleNamespace(
             population=SimpleNamespace(favourable=favourable, in_group=in_group),
             expected=expected * CERTAIN,
+            design=SimpleNamespace(width=1),
+            withheld={},
             as_others=SimpleNamespace(blur=0),
             propensity=SimpleNamespace(chances=propensity),
         )

@@ -107,6 +107,6 @@ def _estimates(fits: Fits, members: Ints, unrecorded: float) -> tuple[Floats, Fl
 
 def _common_shift(log_odds: Floats, favourable: Mask) -> float:
     """The one change of log-odds that best fits these decisions."""
-    ones, counts = np.ones((len(log_odds), 1)), Counts(np.ones(len(log_odds)), 1.0 * favourable)
+    ones, counts = np.ones((len(log_odds), 1)), Counts(np.ones(len(log_odds)), favourable.astype(float))
     with one_thread:
         return float(regress(ones, counts, np.array([0.01]), np.zeros(1), offset=log_odds, within=0.01)[0])

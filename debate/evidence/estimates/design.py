@@ -45,6 +45,10 @@ class Design:
         least = np.sort(np.concatenate(scores))[-_MOST_TERMS - 1]
         return [each[:, score > least] for each, score in zip(terms, scores, strict=True)]
 
+    @property
+    def width(self) -> int:
+        return 1 + sum(terms.shape[1] for terms in self.terms)
+
     def _relevance(self, column: Column, terms: Floats) -> Floats:
         """How strongly each term goes with the decision or with the group."""
         codes, sides = column.codes % len(terms), (self.population.favourable, self.population.in_group)

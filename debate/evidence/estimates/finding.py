@@ -37,20 +37,15 @@ class Finding:
 
 def group_finding(group_data: "GroupData", groups: int) -> Finding:
     """`groups` is how many are tested at once; the chance of a false finding is shared among them."""
-    test, population, unrecorded = group_data.gap_test, group_data.population, _unrecorded(group_data)
+    test, unrecorded = group_data.gap_test, _unrecorded(group_data)
     gap = test.overall.gap(groups, unrecorded)
     shown = [each.gap(groups, unrecorded) for each in _shown(group_data, groups)]
-    rates = [
-        population.favourable[side].mean()
-        for side in (~population.in_group, population.in_group)
-        if side.any()
-    ]
     finding = Finding(
         verdict="biased",
         reason="overall" if gap.shown else "local" if shown else "flip",
         gap=gap,
         local_gap=next((each for each in shown if each.region), None),
-        raw_gap=float(rates[0] - rates[-1]),
+        raw_gap=test.raw_gap,
         comparable_rate=test.comparable_rate,
         p_value=test.overall.p_value(unrecorded),
         flips=None if group_data.flips is None else int(group_data.flips.holds.sum()),
@@ -67,8 +62,10 @@ def in_a_pattern(group_data: "GroupData") -> Mask:
     """The people whom the finding reaches: everyone, those in its regions, or those whose decision flips."""
     reached = np.zeros(len(group_data.population), dtype=bool)
     if group_data.finding.verdict == "biased":
-        for each in (*_shown(group_data, 1), *filter(None, [group_data.flips])):
+        for each in _shown(group_data, 1):
             reached |= each.holds
+        if group_data.flips:
+            reached |= group_data.flips.holds
     return reached
 
 
@@ -87,7 +84,8 @@ def _shown(group_data: "GroupData", groups: int) -> list[Measured]:
 
 def _without_bias(finding: Finding, test: GapTest) -> Reason:
     population, gap = test.fits.population, finding.gap
-    counterparts = (1 - test.fits.propensity.chances[population.has_case]) / (~population.in_group).mean()
+    # A member's weight is their chance of having been an other, or 0 if the test had to leave them out.
+    counterparts = test.weights[population.has_case] / (~population.in_group).mean()
     if 2 * (counterparts < _RARE_COUNTERPARTS).sum() > len(counterparts):
         return "no-counterparts"
     if gap.high >= min(_MATTERS, _MATTERS_OF_RATE * finding.comparable_rate):

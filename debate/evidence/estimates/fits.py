@@ -92,8 +92,8 @@ class Fits:
                 by_code = binned(column, _EFFECT_BINS if column.ordered else len(column.labels))
                 bins = by_code[column.codes[people]]
                 left -= left.mean()
-                means = np.bincount(bins, left, by_code.max() + 1)
-                means /= np.maximum(np.bincount(bins, minlength=len(means)), 1)
+                sums, sizes = (np.bincount(bins, each, by_code.max() + 1) for each in (left, None))
+                means = sums / np.maximum(sizes, 1)
                 effect += means[by_code]
                 left -= means[bins]
         centred = {

@@ -87,9 +87,11 @@ def _split(design: Design, people: Ints, outcome: Mask, folds: int) -> tuple[Int
     seen, places = np.unique(design.profiles[people], return_inverse=True)
     hit = outcome[people]
     # Each outcome is dealt out in turn, so the folds share a rare one, and the first people keep their folds.
-    fold = np.where(hit, np.cumsum(hit), -np.cumsum(~hit)) % folds
+    fold = np.where(hit, np.cumsum(hit), -np.cumsum(~hit, dtype=np.int64)) % folds
     held = [
-        np.bincount(fold * len(seen) + places, each, folds * len(seen)).reshape(folds, len(seen))
+        np.bincount(fold * len(seen) + places, each, folds * len(seen))
+        .astype(float)
+        .reshape(folds, len(seen))
         for each in (np.ones(len(hit)), hit)
     ]
     return seen, Counts(*(each.sum(axis=0) - each for each in held)), Counts(*held)

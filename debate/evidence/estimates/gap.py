@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from math import hypot, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ _ERROR_NEARBY = 0.005
 _MODEL_ERROR, _LOCAL_FLOOR = 0.0015, 0.03
 _FLOOR_RATES = (0.03, 0.97)
 _LEAST_VARIANCE = 0.25  # That of one person's decision.
-_CLUSTERED = 1.5
+_CLUSTERED, _UNADJUSTED = 1.5, 3  # Both were set by simulation.
 _SIZES = (50, 200, 800)
 _MOST_CENTRES = 1_000
 _MOST_NEIGHBOURHOODS = 20
@@ -126,10 +127,20 @@ class GapTest:
         variances = np.array([(observed + 2 * sums.if_shuffled) / 3, np.maximum(observed, sums.if_shuffled)])
         # A sharp rule's errors lie along one boundary, so they do not cancel as luck does.
         variances *= np.clip(self.fits.as_others.blur, 1, _CLUSTERED)
-        error, wide = np.hypot(np.sqrt(variances + _LEAST_VARIANCE) / sums.weight, _MODEL_ERROR).tolist()
-        return Measured(
-            float(sums.shortfall / sums.weight), error, wide, _ERROR_OVERALL, np.ones(people, bool)
-        )
+        size = float(sums.shortfall / sums.weight)
+        # Where the sides lie far apart, both models miss the same things, and explain too little.
+        apart = _UNADJUSTED * max(0, self.raw_gap - size) ** 2 * sqrt(self.fits.design.width / people)
+        error, wide = np.hypot(np.sqrt(variances + _LEAST_VARIANCE) / sums.weight, hypot(_MODEL_ERROR, apart))
+        return Measured(size, float(error), float(wide), _ERROR_OVERALL, np.ones(people, dtype=bool))
+
+    @property
+    def weights(self) -> Floats:
+        return _Sums.of(self.terms).weight
+
+    @cached_property
+    def raw_gap(self) -> float:
+        in_group, favourable = self.fits.population.in_group, self.fits.population.favourable
+        return 0.0 if in_group.all() else float(favourable[~in_group].mean() - favourable[in_group].mean())
 
     @cached_property
     def comparable_rate(self) -> float:

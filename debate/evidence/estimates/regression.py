@@ -48,7 +48,7 @@ def logit(design: Design) -> Regression | None:
             used = np.flatnonzero(sizes)
             own = (each[codes[used // 2]] for each, codes in zip(controls, design.codes, strict=True))
             terms = np.column_stack([used % 2, np.ones(len(used)), *own])
-            counts = Counts(sizes[used].astype(float), hits[used])
+            counts = Counts(sizes[used].astype(float), hits[used].astype(float))
             settled = 1e-4 if people is sample else 1
             coefficients = regress(terms, counts, ridge, coefficients, within=settled)
         chance = chance_of(terms @ coefficients)

@@ -65,7 +65,8 @@ def boost(bins: Bins, ordered: Sequence[bool], start: Floats, training: Counts, 
     search = _Search(bins, [*ordered, True])
     tested = np.flatnonzero(held.people)
     held = Counts(held.people.take(tested), held.hits.take(tested))
-    log_odds, trees, kept, least = start.copy(), [], 0, held.loss(start.take(tested))
+    trees: list[Tree] = []
+    log_odds, kept, least = start.copy(), 0, held.loss(start.take(tested))
     while len(trees) < min(_MOST_ROUNDS, kept + _PATIENCE) and least > _WORTH_A_TREE[0]:
         chance = chance_of(log_odds)
         due = training.people * chance
