@@ -148,7 +148,8 @@ def _check_people(record: Record) -> None:
         return
     traits, columns = ", ".join(record.profile.traits), ", ".join(record.columns)
     agree("The list of the subject's columns", traits, columns, "the settings have")
-    _once_each("person", [str(record.subject), *(person.id for person in record.people)])
+    if record.settings.id is None:  # A table may give several rows one id, and only it can tell.
+        _once_each("person", [str(record.subject), *(person.id for person in record.people)])
     names = {found.id for found in record.neighbourhoods}
     favoured: dict[str, bool] = {}
     for person in record.people:
