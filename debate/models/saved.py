@@ -59,6 +59,8 @@ def _with_stand_ins(content: bytes) -> tuple[bytes, set[str]]:
         module, name = node.get("__module__"), node.get("__class__")
         if str(module).startswith("sklearn.") and name in stand_ins and "content" in node:
             return node | {"__module__": trees.__name__, "__loader__": "ObjectNode"}
+        if node.get("__loader__") == "TreeNode":  # It builds a compiled tree, whatever type the node claims.
+            raise ValueError("a tree is stored under another name")
         if _PLAIN_PARTS.get(f"{module}.{name}", node.get("__loader__")) != node.get("__loader__"):
             safe.discard(f"{module}.{name}")
         return node
