@@ -11,7 +11,7 @@ from debate.support.errors import InputError, quoted
 
 
 def share_out(evidence: Evidence, seats: Sequence[Seat], *, blind_seed: int | None = None) -> dict[str, int]:
-    """What no one claims is picked in turn: by an opponent the smallest gap, by others the surest.
+    """What no one claims is picked in turn: by an opponent the weakest evidence, by others the surest.
 
     With `blind_seed` it is dealt at random, since who picked what would tell of the gaps.
     """
@@ -36,7 +36,7 @@ def share_out(evidence: Evidence, seats: Sequence[Seat], *, blind_seed: int | No
         if blind_seed is not None:
             pick = left[0]
         elif seats[place].role == "opponent":
-            pick = min(left, key=lambda found: found.gap)
+            pick = min(left, key=lambda found: (evidence.weight_of(found)[0], found.gap))
         else:
             pick = max(left, key=evidence.weight_of)
         owners[pick.id] = place

@@ -42,7 +42,7 @@ bundled.folder = lambda kind: pathlib.Path("templates") if kind == "templates" e
 import debate
 
 def study(*questions):
-    settings = {"questions": ["size", "chance", *questions], "but_for": False}
+    settings = {"questions": ["size", "chance", *questions], "but_for": False, "z": 4}
     return debate.Study("people.csv", favourable="approved=yes", group="sex=female", settings=settings)
 
 def flagged(*questions):

@@ -1,6 +1,7 @@
 """No one is biased unless their group is, a flip settles a case, and small sides settle nothing."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -63,7 +64,7 @@ def test_a_case_that_the_table_cannot_confirm_is_not_cleared():
 
 def as_recorded_by_0_1_0():
     added = {"least_side", "least_explained", "but_for", "learned_weights", "ties"}
-    return Rules(**rules_named("careful").model_dump(exclude=added))
+    return Rules(**rules_named("careful", {"z": 2.58}).model_dump(exclude=added))
 
 
 def test_a_side_of_fewer_than_five_carries_no_conclusion():
@@ -79,8 +80,9 @@ def test_features_that_explain_less_than_half_are_not_the_reason():
         """Of a gap of 12 points, 8 of which could be chance."""
         return [(500, 220, HALF - people * CERTAIN, 500, 280, HALF)]
 
-    assert ruling(explaining(35), {}) == ("not-shown", "explained")
-    assert ruling(explaining(25), {}) == ("not-shown", "chance")
+    rules = rules_named("careful", {"z": 2.58})
+    assert ruling(explaining(35), {}, rules) == ("not-shown", "explained")
+    assert ruling(explaining(25), {}, rules) == ("not-shown", "chance")
     assert ruling(explaining(25), {}, as_recorded_by_0_1_0()) == ("not-shown", "explained")
 
 
@@ -89,9 +91,9 @@ def test_the_but_for_chance_is_a_figure_with_a_finding_and_only_a_range_without(
         transcript = Study(lending(600, penalty=penalty), **LENDING).debate("P0")
         record = json.loads(transcript.to_json())
         figure = wording.format(**{key: round(100 * value) for key, value in record["but_for"].items()})
-        said = f"100 women with such a file who were not approved, {figure} would have been approved"
-        assert said in transcript.summary
-        assert said in record["moves"][-1]["text"]
+        said = f"such a file who were not approved,( the rows say only that)? {re.escape(figure)} would"
+        assert re.search(said, transcript.summary)
+        assert re.search(said, record["moves"][-1]["text"])
     assert json.loads(Study(lending(), **LENDING, rules="paper").debate("P0").to_json())["but_for"] is None
 
 

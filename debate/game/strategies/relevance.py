@@ -45,10 +45,14 @@ def on_topic(view: View, legal: Sequence[Move]) -> list[Move]:
     # Points about the whole case wait for the neighbourhoods, unless they move the score.
     is_urgent = general and view.gain(general[0]) > _NOTHING and any(map(view.is_presented, view.live))
     if any(move.kind not in ("claim", "answer") for move in view.this_turn):
-        return []
+        return [] if evidence or _invites_rebuttal(view, view.this_turn[-1]) else general
     if general and (is_urgent or not evidence):
         return general
     return evidence or (of_kind("call") if view.private or others_have_passed(view) else [])
+
+
+def _invites_rebuttal(view: View, move: Move) -> bool:
+    return any(move.question in all_kinds()[each.kind].attacks for each in view.arguments.values())
 
 
 def _next_point(view: View, points: Sequence[Move]) -> list[Move]:

@@ -171,7 +171,7 @@ def _is_one_sided(evidence: Evidence, on_table: frozenset[str]) -> bool:
 
 def verdict_variables(evidence: Evidence, words: Words) -> dict[str, object]:
     decisive, ruling = evidence.decisive, evidence.evaluation.ruling()
-    ids = evidence.case.ids_of([None, decisive and decisive.id])
+    ids = evidence.case.ids_of([None, decisive.id if decisive else None])
     reasons = (objection(evidence, id) for id in ids if evidence.case.nodes[id].kind.reason == ruling.reason)
     return {
         "ruling": ruling,
