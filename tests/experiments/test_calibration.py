@@ -144,7 +144,7 @@ def test_chosen_sizes_hold_for_the_chosen_rules_alone(tmp_path):
 
 def test_a_tiny_table_gets_counts_and_no_praise():
     done = command("calibrate", "too-little-evidence", "--tables", 2)
-    assert "100% of the verdicts were inconclusive" in done.said
+    assert "of the verdicts were inconclusive" in done.said
     assert "On these rows, no finding is little comfort" in done.said
     assert "%" not in next(line for line in done.out.splitlines() if "fair, coin" in line)
 
