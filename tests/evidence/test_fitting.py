@@ -1,5 +1,7 @@
 """The learner, the examiner's logit, and what is derived from the fits."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -74,6 +76,11 @@ def test_threads_change_nothing_and_the_users_limit_is_restored(monkeypatch):
         threaded.fits.start(with_regression=True)
         np.testing.assert_equal((threaded.expected, threaded.finding, threaded.regression), expected)
         assert threadpool_info() == before
+
+
+def test_what_a_cluster_is_sent_names_nothing():
+    sent = pickle.dumps(by_chance(people(50), 0.5).fits.design)
+    assert not any(word in sent for word in (b"town", b"north", b"female", b"approved"))
 
 
 def test_the_logit_is_that_of_statsmodels():

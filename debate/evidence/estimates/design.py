@@ -23,7 +23,11 @@ class Design:
     """People who agree on every feature share a profile, and the models work on profiles."""
 
     def __init__(self, order: ContentOrder) -> None:
-        self.population, self.features, self.profiles = order.population, order.features, order.profiles
+        self.in_group, self.favourable = order.population.in_group, order.population.favourable
+        self.features = [
+            _anonymous(column) for column in order.features
+        ]  # A design may be sent to a cluster.
+        self.profiles = order.profiles
         people = len(self.profiles)
         # The legacy generator's stream is frozen, so every NumPy release draws the same samples and folds.
         self.shuffled = np.argsort(order.ranks)[np.random.RandomState(0).permutation(people)]
@@ -51,7 +55,7 @@ class Design:
 
     def _relevance(self, column: Column, terms: Floats) -> Floats:
         """How strongly each term goes with the decision or with the group."""
-        codes, sides = column.codes % len(terms), (self.population.favourable, self.population.in_group)
+        codes, sides = column.codes % len(terms), (self.favourable, self.in_group)
         counts = np.bincount(codes, minlength=len(terms))
         spread = np.sqrt(counts @ (terms - np.average(terms, axis=0, weights=counts)) ** 2) + 1e-9
         excess = [
@@ -93,6 +97,10 @@ def binned(column: Column, most: int) -> Ints:
     if column.ordered and len(counts) > most:
         bins = np.unique(most * (np.cumsum(counts) - counts) // counts.sum(), return_inverse=True)[1]
     return np.append(bins + 1, 0)
+
+
+def _anonymous(column: Column) -> Column:
+    return Column("", column.kind, ("",) * len(column.labels), column.codes, column.numbers)
 
 
 def _spread(share: float) -> float:

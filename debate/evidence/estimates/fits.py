@@ -88,7 +88,7 @@ class Fits:
         people = design.sample(~population.in_group | population.in_group.all(), _MOST_FOR_EFFECTS)
         effects, left = design.effects(model.coefficients), (model.log_odds - model.trend)[people]
         for _ in range(_EFFECT_PASSES if model.trees else 0):
-            for column, effect in zip(design.features, effects, strict=True):
+            for column, effect in zip(self.order.features, effects, strict=True):
                 by_code = binned(column, _EFFECT_BINS if column.ordered else len(column.labels))
                 bins = by_code[column.codes[people]]
                 left -= left.mean()
@@ -98,7 +98,7 @@ class Fits:
                 left -= means[bins]
         centred = {
             column.name: (effect - effect[column.codes[people]].mean())[self.order.recodings[column.name]]
-            for column, effect in zip(design.features, effects, strict=True)
+            for column, effect in zip(self.order.features, effects, strict=True)
         }
         return float(model.log_odds[people].mean()), centred
 

@@ -32,9 +32,8 @@ class Regression:
 
 def logit(design: Design) -> Regression | None:
     """None with too many terms, or where the terms separate the decisions and so no estimate exists."""
-    population = design.population
     width = 2 + sum(1 if column.ordered else len(column.labels) - 1 for column in design.features)
-    if width > min(_MOST_TERMS, len(population)) or population.in_group.all():
+    if width > min(_MOST_TERMS, len(design.profiles)) or design.in_group.all():
         return None
     controls = [_controls(column) for column in design.features]
     sample = design.shuffled[: _MOST_CELLS // width]
@@ -43,8 +42,8 @@ def logit(design: Design) -> Regression | None:
     with one_thread:
         # A few of a large table bring the estimate near, so that few steps are taken on them all.
         for people in [sample[:_FIRST_PEOPLE]] * (len(sample) > 2 * _FIRST_PEOPLE) + [sample]:
-            cells = 2 * design.profiles[people] + population.in_group[people]
-            sizes, hits = np.bincount(cells), np.bincount(cells, population.favourable[people])
+            cells = 2 * design.profiles[people] + design.in_group[people]
+            sizes, hits = np.bincount(cells), np.bincount(cells, design.favourable[people])
             used = np.flatnonzero(sizes)
             own = (each[codes[used // 2]] for each, codes in zip(controls, design.codes, strict=True))
             terms = np.column_stack([used % 2, np.ones(len(used)), *own])
