@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from debate.evidence.neighbourhoods.selection import Conditions, Names
+from debate.support import limits
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.phrasing import counted, printable
 from debate.support.schema import Strict
@@ -152,7 +153,7 @@ def _repeats(table: Table, name: str) -> Ints:
             f"{printable(column.name)} has {quoted(column.label(row) or '')}. For survey weights, give "
             "--sample-weight."
         )
-    enforce_size(int(counts.sum()), len(table.names))
+    enforce_size(int(counts.clip(max=limits.ROWS + 1).sum()), len(table.names))
     return np.repeat(np.arange(len(table)), counts.astype(np.int64))
 
 

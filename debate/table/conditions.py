@@ -124,6 +124,8 @@ class Condition(Strict):
         return None if name is None or self.column in table else Condition(column=name)
 
     def _cut_off(self, column: Column) -> str:
+        if not column.labels:
+            raise InputError(f"{quoted(column.name)} has no known value to compare.")
         if not column.ordered:
             value = self.operator + self.values[0]
             advice = (
@@ -135,7 +137,7 @@ class Condition(Strict):
             raise InputError(" ".join([problem, *map(str, column.remarks), advice]))
         given = ",".join(self.values)
         number = column.number_of(given)
-        if math.isnan(number) and folded(given) == "median" and column.labels:
+        if math.isnan(number) and folded(given) == "median":
             if column.kind != "number":
                 return column.labels[np.sort(column.codes[column.known])[column.known.sum() // 2]]
             number = float(np.nanmedian(column.values()))

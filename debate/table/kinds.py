@@ -15,6 +15,7 @@ from debate.table.cells import (
     EXACT_INTEGERS,
     Floats,
     Ints,
+    Mask,
     Origin,
     all_folded,
     among,
@@ -69,7 +70,8 @@ def typed_column(
     meaning = meaning or Meaning()
     categorical = isinstance(cells.dtype, pd.CategoricalDtype)
     if categorical and not meaning.kind and not _reads_the_same(cells.cat.categories):
-        column = _from_texts(name, cells, replace(meaning, kind="category"), origin or Origin())
+        keep = (*meaning.keep, "none") if cells.cat.ordered else meaning.keep  # It is the foot of the scale.
+        column = _from_texts(name, cells, Meaning(keep, meaning.unknown, "category"), origin or Origin())
         return _in_own_order(column, cells.cat.categories) if cells.cat.ordered else column
     if meaning.kind != "category" and (cells.dtype.kind in "iu" or cells.dtype == np.float64):
         numbers = cells.to_numpy(dtype=np.float64, na_value=np.nan)
@@ -152,13 +154,13 @@ def _typed_values(name: str, values: _Values, meaning: Meaning, origin: Origin) 
             f"In {name}, bands such as {examples} count as their middle, or as just past their bound.",
         )
     unknown = _unknown_remark(name, strays, values.counts[words], amid=f"{kind}s")
-    if spelt := _with_spelling(replace(column, remarks=(*unknown, *remarks)), spelled):
+    if spelt := _with_spelling(replace(column, remarks=(*unknown, *remarks)), spelled, banded):
         return spelt
     codes = f"{name} is read as codes, not numbers: some are very long, or differ only in leading zeros."
     return replace(_category(name, values), remarks=(codes,))
 
 
-def _are_strays(values: _Values, words: Any, distinct: int, meaning: Meaning) -> bool:
+def _are_strays(values: _Values, words: Mask, distinct: int, meaning: Meaning) -> bool:
     """Whether the words say only that a number is absent, and are not categories in their own right."""
     keys = values.keys.filter(words)
     if not len(keys):
@@ -186,7 +188,7 @@ def _ordered(name: str, kind: Literal["number", "date"], cells: Floats) -> Colum
     return Column(name, kind, tuple(labels), codes.astype(np.int32), numbers)
 
 
-def _relabelled(column: Column, texts: pa.Array, chosen: Any = slice(None)) -> Column:
+def _relabelled(column: Column, texts: pa.Array, chosen: Mask | slice = slice(None)) -> Column:
     """A column with a row for each text, with the chosen texts as their own labels."""
     pairs = zip(column.codes[chosen].tolist(), np.array(as_list(texts), dtype=object)[chosen], strict=True)
     label_of = dict(sorted(pairs, reverse=True))
@@ -222,7 +224,7 @@ def _without(column: Column, unknown: tuple[str, ...]) -> Column:
     return replace(column, codes=blanked, dropped=dropped).take(np.arange(len(blanked)))
 
 
-def _with_spelling(column: Column, spelled: pa.Array) -> Column | None:
+def _with_spelling(column: Column, spelled: pa.Array, banded: Mask) -> Column | None:
     """The column with `007` labelled as such, or None if as numbers two codes would become one."""
     if column.kind == "date":
         return column
@@ -234,7 +236,7 @@ def _with_spelling(column: Column, spelled: pa.Array) -> Column | None:
         if len(label_of := dict(spellings)) < len(spellings):
             return None
         return replace(column, labels=tuple(label_of.get(*pair) for pair in enumerate(column.labels)))
-    if examples := mixed_units(spelled.filter(column.known)):
+    if examples := mixed_units(spelled.filter(column.known & ~banded)):
         remark = f"{column.name} mixes units, as in {some_of(examples)}; only the numbers are compared."
         return replace(column, remarks=(*column.remarks, remark))
     return column
