@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from debate.evidence.population import all_hold
+from debate.evidence.meanings import all_hold
 from debate.support import limits
 from debate.support.errors import InputError, quoted
 from debate.table.conditions import Condition

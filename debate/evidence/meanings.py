@@ -15,7 +15,7 @@ from debate.support.shell import shell_quoted
 from debate.table.answers import is_non_answer, is_undecided
 from debate.table.columns import BLANKS, Column, Ints, Mask, folded, value_key
 from debate.table.conditions import Condition
-from debate.table.kinds import Meaning
+from debate.table.inference import Meaning
 from debate.table.table import Table, enforce_size
 
 

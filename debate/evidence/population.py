@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from debate.evidence.facts import Excluded
-from debate.evidence.meanings import all_hold as all_hold
+from debate.evidence.meanings import all_hold
 from debate.evidence.neighbourhoods.profiles import profile_ranks
 from debate.evidence.settings import Settings
 from debate.support.errors import InputError, quoted

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from debate.evidence.all_cases import all_cases
-from debate.evidence.population import all_hold
+from debate.evidence.meanings import all_hold
 from debate.experiments.paper_data import ACCEPTED, DECISION, REFUSED, SAMPLED, shuffled_rows
 from debate.experiments.paper_methods import LARGEST_K, METHODS, detect, group_data_into
 from debate.experiments.paper_results import Key, Measured

@@ -18,9 +18,10 @@ from debate.models.section import ModelSection
 from debate.support.errors import InputError, quoted
 from debate.support.phrasing import counted, listed
 from debate.support.progress import Progress
+from debate.table.alignment import aligned
 from debate.table.columns import Mask
 from debate.table.roles import favourable_rows, why_not_a_feature
-from debate.table.table import Table, aligned
+from debate.table.table import Table
 
 if TYPE_CHECKING:
     from debate.llm.server import Server

@@ -9,11 +9,12 @@ import pandas as pd
 
 from debate.support.errors import InputError
 from debate.support.phrasing import printable
+from debate.table.alignment import aligned
 from debate.table.cells import Origin, cell_text
 from debate.table.columns import Column, Floats, folded
 from debate.table.conditions import COMPARISONS, Condition
-from debate.table.kinds import Meaning, typed_column
-from debate.table.table import Table, aligned, column_name, unnamed
+from debate.table.inference import Meaning, typed_column
+from debate.table.table import Table, column_name, unnamed
 
 _CAUSE_LENGTH = 300
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from debate.support.errors import InputError
 from debate.table.cells import Origin
-from debate.table.kinds import Meaning, typed_column
+from debate.table.inference import Meaning, typed_column
 
 
 def typed(cells, dtype=object, origin=None, **meaning):

@@ -8,7 +8,7 @@ import pytest
 
 from debate.support.errors import InputError
 from debate.table.conditions import parse_condition
-from debate.table.kinds import Meaning
+from debate.table.inference import Meaning
 from debate.table.table import Table
 
 NUMBERS = [str(number) for number in range(36, 46)]

@@ -5,9 +5,10 @@ import pytest
 from debate.models.model import own_columns
 from debate.support import limits
 from debate.support.errors import InputError
-from debate.table.kinds import Meaning
+from debate.table.alignment import aligned
+from debate.table.inference import Meaning
 from debate.table.reading import ReadOptions, read_frame
-from debate.table.table import Table, aligned
+from debate.table.table import Table
 
 
 @pytest.fixture

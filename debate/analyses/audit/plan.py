@@ -9,8 +9,8 @@ from typing import TypeAlias
 import numpy as np
 
 from debate.evidence.groups import occurring_groups, own_group
+from debate.evidence.meanings import all_hold
 from debate.evidence.neighbourhoods.profiles import profile_ranks
-from debate.evidence.population import all_hold
 from debate.evidence.settings import Settings, resolved_conditions
 from debate.support import limits
 from debate.support.errors import InputError

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import sqrt
 
 from debate.analyses.audit.plan import Group, Plan, name_of_group
-from debate.evidence.population import all_hold
+from debate.evidence.meanings import all_hold
 from debate.evidence.settings import Settings
 from debate.table.columns import Mask
 from debate.table.roles import favourable_rows

@@ -20,8 +20,8 @@ from debate.analyses.audit.results import FORMAT_VERSION, Comparison, Results, o
 from debate.analyses.audit.review import files_to_review
 from debate.analyses.audit.source import Options, Source
 from debate.evidence.group_data import GroupData
+from debate.evidence.meanings import all_hold
 from debate.evidence.neighbourhoods.cluster import Cluster, cluster_at
-from debate.evidence.population import all_hold
 from debate.evidence.settings import Settings
 from debate.support.errors import InputError
 from debate.support.phrasing import counted, people

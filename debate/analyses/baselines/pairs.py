@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from debate.evidence.group_data import GroupData
+from debate.evidence.meanings import all_hold
 from debate.evidence.neighbourhoods.space import Space, build_space
-from debate.evidence.population import all_hold
 from debate.support.phrasing import listed
 from debate.table.columns import MISSING, Column, Ints, Mask
 
