@@ -2,8 +2,11 @@
 
 import csv
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from debate.support.shell import shell_quoted
 
 _QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*")(?!\w)"""
 _BARE_VALUE = r"(?:[A-Z]{2}|A,B|[a-z-]*\d|\w+=|utf-|(?:dmy|mdy|careful|paper)\b)\S*?(?=[.,;:)]?(?:\s|$))"
@@ -36,7 +39,15 @@ def for_caller(message: str) -> str:
     >>> for_caller("Give --count n. Or --ignore 'debt ratio,rate'.")
     "Give count='n'. Or ignore=['debt ratio', 'rate']."
     """
-    return message if _on_command_line else _OPTION.sub(_keyword, message)
+    if _on_command_line:
+        return _OPTION.sub(_for_windows, message) if sys.platform == "win32" else message
+    return _OPTION.sub(_keyword, message)
+
+
+def _for_windows(found: re.Match[str]) -> str:
+    """Messages quote a value with single quotes, which cmd takes as part of it."""
+    value = found[2] or ""
+    return f"--{found[1]} {shell_quoted(value[1:-1])}" if value.startswith("'") else found[0]
 
 
 def _keyword(found: re.Match[str]) -> str:
