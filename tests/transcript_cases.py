@@ -4,6 +4,7 @@ from functools import cache
 
 from cases import bundled_scenario, lending, scenario_of
 
+from debate import Transcript
 from debate.evidence.neighbourhoods.selection import Selection
 from debate.game.moves import Move, Seat
 from debate.game.play import after, close, recording
@@ -13,9 +14,16 @@ from debate.report.transcript.write_up import write_up
 from debate.report.voice.narrator import Narrator
 from debate.report.voice.words import Words
 from debate.support import bundled
+from debate.support.formats import rendered
 
 SCENARIOS = list(bundled.toml_files("scenarios"))
 MARKUP = "</script><img src=x onerror=alert(1)>{{7*7}}*a*|[b](http://c.example)`d`&amp;\x1b[31m\u202e"
+
+# Every form that a record can be written in.
+RENDERERS = {
+    format: lambda record, format=format: rendered(Transcript(record), format)
+    for format in (*Transcript.formats, "letter")
+}
 
 
 def debated(frame, **keys):

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -15,9 +15,11 @@ from prompt_toolkit.shortcuts import CompleteStyle
 
 from debate.chat.commands import COMMANDS
 from debate.chat.conversation import Conversation, Reply
-from debate.report.transcript.heading import robustness_line
+from debate.report.blocks import Block, Paragraph, Style
+from debate.report.text import as_text
+from debate.report.transcript.case_file import case_sentences
+from debate.report.transcript.dialogue import spoken_moves
 from debate.report.transcript.record import Record
-from debate.report.transcript.text import TextLayout
 from debate.support import limits
 from debate.support.errors import InputError
 from debate.support.fallback import IN_PLAIN_SIGNS
@@ -49,6 +51,10 @@ class TableCompleter(Completer):
                 yield Completion(printable(option), -len(word))
 
 
+def _lines(texts: Iterable[str], style: Style = "plain") -> Paragraph:
+    return Paragraph("\n".join(map(printable, texts)), style)
+
+
 class Terminal:
     def __init__(
         self,
@@ -62,7 +68,7 @@ class Terminal:
         self._width = width
         self._colour = colour
         self._save = save
-        self._score: float | None = None
+        self._score = 0.0
 
     def hold(self, earlier_lines: tuple[str, ...] = ()) -> None:
         """Talk until the chat is over, the input ends, or the user presses Ctrl-C or Ctrl-D."""
@@ -77,27 +83,20 @@ class Terminal:
             print()
 
     def show(self, reply: Reply) -> None:
-        layout = self._layout()
-        lines = [line for notice in reply.notices for line in layout.paragraph(notice, "italic")]
-        if len(reply.notices) > 1 and reply.steps:
-            lines.append("")
-        for step in reply.steps:
-            lines += layout.move(step, None if step.kind == "claim" else self._score)
-            self._score = step.strength
-        lines += [line for hint in reply.hints for line in layout.paragraph(hint, "dim")]
+        steps = [step.model_copy(update={"typed": None}) for step in reply.steps]  # It is on the screen.
+        moves = spoken_moves(steps, self._conversation.state.seats, self._score)
+        self._score = reply.steps[-1].strength if reply.steps else self._score
+        blocks: list[Block] = [_lines(reply.notices), moves, _lines(reply.hints, "aside")]
         if reply.save_to is not None:
             try:
                 self._save(reply.save_to)
             except InputError as problem:
-                lines += layout.paragraph(str(problem), "italic")
-        if lines:
-            print(*lines, "", sep="\n", flush=True)
+                blocks.append(_lines([str(problem)], "warning"))
+        if (text := as_text(blocks, self._width(), self._colour)).strip():
+            print(text, flush=True)
 
     def sign_off(self, record: Record) -> None:
-        self.show(Reply(hints=tuple(filter(None, (robustness_line(record), record.caveat)))))
-
-    def _layout(self) -> TextLayout:
-        return TextLayout(self._conversation.state.seats, self._width(), self._colour)
+        self.show(Reply(hints=tuple(case_sentences("closing", record))))
 
     def _typed(self, earlier_lines: tuple[str, ...]) -> Iterator[str]:
         session: PromptSession[str] = PromptSession(

@@ -74,8 +74,8 @@ def replay(
     record = in_voice(redacted(record) if form.redact else record, wording)
     if (words := own_words(record)) and (form.summary or out.path or out.format != "text"):
         report(f"Own words: {words}.")
-    tell_notes(record, out, summary=form.summary)
-    write_transcript(with_polish(record, server), out, summary=form.summary)
+    tell_notes(record, out, form.excerpt)
+    write_transcript(with_polish(record, server), out, form.excerpt)
 
 
 def _rows(scenario: "Scenario") -> "pd.DataFrame | Table":

@@ -30,5 +30,5 @@ def run(source: SourceFlags, players: PlayerFlags, wording: VoiceFlags, form: Tr
         record = source.study(scenario, progress).debate().record
     if form.redact:  # Before any polish, so that no id is sent to the server.
         record = in_voice(redacted(record), wording)
-    tell_notes(record, out, summary=form.summary)
-    write_transcript(with_polish(record, server), out, summary=form.summary)
+    tell_notes(record, out, form.excerpt)
+    write_transcript(with_polish(record, server), out, form.excerpt)

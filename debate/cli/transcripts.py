@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     from debate.report.transcript.record import Record
 
 FORMATS = ("text", "markdown", "json", "html", "svg", "bag")
+LETTER = "letter"  # It is written as text, Markdown or HTML.
 
 
 @dataclass(frozen=True)
 class TranscriptFlags:
-    format: Annotated[str | None, flag("FORMAT", f"{listed(FORMATS, 'or')}.", "--format")] = None
+    format: Annotated[str | None, flag("FORMAT", f"{listed((*FORMATS, LETTER), 'or')}.", "--format")] = None
     output: OutputFile = None
     summary: Annotated[
         bool, typer.Option("--summary", help="Only the verdict, counts and reason, in three sentences.")
@@ -30,10 +31,19 @@ class TranscriptFlags:
     ] = False
 
     def out(self) -> Output:
-        out = Output.chosen(self.format, self.output, FORMATS)
+        if self.summary and self.format == LETTER:
+            raise InputError("--summary is not a letter. Leave one of the two out.")
+        if self.format == LETTER:
+            return Output.chosen(None, self.output, ("text", "markdown", "html"))
+        out = Output.chosen(self.format, self.output, (*FORMATS, LETTER) if self.format else FORMATS)
         if self.summary and out.format not in ("text", "markdown"):
             raise InputError(f"--summary is text or Markdown, not {out.format}. Leave one of the two out.")
         return out
+
+    @property
+    def excerpt(self) -> str | None:
+        """The template that is written in place of the whole transcript."""
+        return "summary" if self.summary else LETTER if self.format == LETTER else None
 
 
 def polishing_server(wording: VoiceFlags, flags: ServerFlags) -> "Server | None":
@@ -66,25 +76,16 @@ def with_polish(record: "Record", server: "Server | None") -> "Record":
     return record.model_copy(update={"moves": moves})
 
 
-def tell_notes(record: "Record", out: Output, *, summary: bool) -> None:
+def tell_notes(record: "Record", out: Output, excerpt: str | None = None) -> None:
     """On stderr, unless the transcript is about to show them on the same terminal."""
-    if summary or out.format != "text" or out.path or not sys.stdout.isatty():
+    if excerpt or out.format != "text" or out.path or not sys.stdout.isatty():
         for line in record.notes:
             note(line)
 
 
-def write_transcript(record: "Record", out: Output, *, summary: bool = False) -> None:
-    from debate.report.markdown import escaped
-    from debate.report.transcript import findings
-    from debate.report.transcript.formats import RENDERERS
-    from debate.report.transcript.heading import doubt_lines
-    from debate.report.transcript.text import TextLayout, as_text
+def write_transcript(record: "Record", out: Output, excerpt: str | None = None) -> None:
+    from debate.report.result import Document
+    from debate.report.transcript.case_file import case_blocks
+    from debate.report.transcript.transcript import Transcript
 
-    if summary:
-        text = " ".join([*findings.summary(record), *doubt_lines(record)])
-        lines = [escaped(text)] if out.format == "markdown" else TextLayout((), out.width).paragraph(text)
-        out.write("\n".join(lines) + "\n")
-    elif out.format == "text":
-        out.write(as_text(record, width=out.width, colour=out.colour))
-    else:
-        out.write(RENDERERS[out.format](record))
+    out.show(Document(case_blocks(excerpt, record)) if excerpt else Transcript(record))

@@ -49,16 +49,17 @@ class Node:
 
 @dataclass(frozen=True)
 class Link:
-    """It leaves and reaches each of its points horizontally."""
+    """It leaves and reaches each of its points horizontally. With a `lane`, it runs upright there."""
 
     source: Node
     target: Node
     relation: str
     points: Sequence[Point]
+    lane: float | None = None
 
     @property
     def width(self) -> float:
-        return 1 + 4 * self.source.strength
+        return 1 + (4 if self.lane is None else 1) * self.source.strength
 
     @property
     def _arrow_base(self) -> Point:
@@ -68,6 +69,9 @@ class Link:
     @property
     def path(self) -> str:
         points = [*self.points[:-1], self._arrow_base]
+        if self.lane is not None:
+            (x1, y1), (x2, y2) = points
+            return f"M{x1:.1f} {y1:.1f}H{self.lane:.1f}V{y2:.1f}H{x2:.1f}"
         curves = []
         for (x1, y1), (x2, y2) in pairwise(points):
             # Two points one above the other are joined by a turn, which bulges away from the node.
@@ -90,6 +94,7 @@ class Box:
     y: float
     width: float
     height: float
+    lines: Sequence[tuple[str, str]] = ()  # Names and their values, in place of nodes.
 
 
 @dataclass(frozen=True)

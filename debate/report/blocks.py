@@ -1,14 +1,15 @@
 """What every report is made of. Blocks hold plain text, which each renderer makes inert in its format."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import sub
 from typing import Literal, TypeAlias
 
 from rich.cells import cell_len
 
+from debate.qbaf.drawing import Drawing
 from debate.report.plots import Lines, Ranges, Tone
 
 Style: TypeAlias = Literal["plain", "lead", "aside", "warning", "command"]
@@ -27,7 +28,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    text: str
+    text: str  # Its line breaks are kept.
     style: Style = "plain"
 
 
@@ -41,12 +42,14 @@ class Cell:
     text: str
     tone: Tone = ""
     link: str = ""  # A file beside the report.
+    marked: bool = False  # Picked out for the eye. Its text must say why.
 
 
 @dataclass(frozen=True)
 class Row:
     cells: tuple[Cell, ...]
     strong: bool = False
+    tags: tuple[str, ...] = ()  # What a listing's filters know it by.
 
 
 @dataclass(frozen=True)
@@ -109,7 +112,51 @@ class Panel:
     tone: Tone = ""
 
 
-Block: TypeAlias = Heading | Paragraph | Items | Table | Panel | Ranges | Lines
+@dataclass(frozen=True)
+class Listing:
+    """Numbered rows that a page sorts, filters and tallies. Text and Markdown leave it out.
+
+    Strong rows stay on top, uncounted. Of the rest, the tally gives how many on each side are `counted`.
+    """
+
+    table: Table
+    title: str
+    filters: Mapping[str, Mapping[str, str]]  # By its label, each filter's choices: a tag and its name.
+    sides: Mapping[str, str]  # Tags and their names.
+    counted: tuple[str, str]  # A tag, and what it says of those who have it.
+
+    def first(self, count: int) -> Table:
+        return replace(self.table, rows=self.table.rows[:count])
+
+
+@dataclass(frozen=True)
+class Turn:
+    speaker: str
+    text: str
+    side: str = ""
+    seat: int | None = None  # Picks the speaker's colour. A referee has none.
+    kind: str = ""
+    opens: bool = False  # Whether the talk turns to something new.
+    marks: Mapping[str, str] = field(default_factory=dict)  # Each with what lies behind it.
+    score: str = ""
+    typed: str = ""
+    table: Table | None = None
+
+
+@dataclass(frozen=True)
+class Dialogue:
+    """A page steps through the turns by the `script`, and shows one of the drawings at each.
+
+    The last drawing is how it ended. Markdown has that one alone, and text has none.
+    """
+
+    turns: tuple[Turn, ...]
+    cast: tuple[str, ...]  # Every name that a speaker could have, so that turns align.
+    drawings: tuple[Drawing, ...] = ()
+    script: Mapping[str, object] = field(default_factory=dict)
+
+
+Block: TypeAlias = Heading | Paragraph | Items | Table | Panel | Ranges | Lines | Listing | Dialogue
 
 
 def _span(widths: Sequence[int]) -> int:

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import jinja2
 from jinja2.nativetypes import NativeCodeGenerator
 
-from debate.report.blocks import Block, Cell, Heading, Items, Panel, Paragraph, Row, Table
+from debate.report.blocks import Block, Cell, Heading, Items, Listing, Panel, Paragraph, Row, Table
 from debate.report.plots import Line, Lines, Point, Ranges, Span
 from debate.support import bundled, phrasing
 
@@ -76,13 +76,18 @@ def _caption(body: object) -> str:
     return " ".join(each.text for each in _parts(body, Paragraph))
 
 
-def _row(*cells: object, strong: bool = False) -> Row:
-    return Row(tuple(cell if isinstance(cell, Cell) else Cell(_text(cell)) for cell in cells), strong)
+def _row(*cells: object, **named: Any) -> Row:
+    return Row(tuple(cell if isinstance(cell, Cell) else Cell(_text(cell)) for cell in cells), **named)
 
 
 def _table(body: object, *head: object) -> Table | str:
     rows = _parts(body, Row)
     return Table(tuple(map(_text, head)), rows, _caption(body)) if rows else ""
+
+
+def _listing(body: object, title: str, *head: object, **named: Any) -> Listing | str:
+    table = _table(body, *head)
+    return Listing(table, title, **named) if isinstance(table, Table) else ""
 
 
 def _items(body: Any) -> Items | str:
@@ -103,10 +108,12 @@ def _line(label: object, points: Iterable[Point], dots: Iterable[Point] = ()) ->
 _BUILDERS: dict[str, Callable[..., object]] = {
     "heading": lambda text, *more, **named: Heading(_text(text), *more, **named),
     "say": lambda text, style="plain": Paragraph(_text(text), style) if text else "",
+    "lines_of": lambda texts, style="plain": Paragraph("\n".join(map(_text, filter(None, texts))), style),
     "items": _items,
     "panel": lambda body, tone="": Panel(tuple(_parsed([_output(body)])), tone),
     # The prose in the body of a table or a plot is its caption.
     "table": _table,
+    "listing": _listing,
     "row": _row,
     "row_of": lambda value, name: _row(name, value),  # A name and its value, which is the body.
     "cell": lambda text, *more, **named: Cell(_text(text), *more, **named),
@@ -166,6 +173,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(phrasing.FILTERS, each=_each, fixed=_fixed, out_of=_out_of, tidy=_tidy)
+    environment.filters.update(isolated=phrasing.isolated, opening=lambda text: text[:1].upper() + text[1:])
     environment.globals.update({name: _taking_a_body(build) for name, build in _BUILDERS.items()})
     environment.globals["zip"] = zip
     return environment

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
-from debate.report.blocks import Block, Cell, Heading, Items, Panel, Paragraph, Table
+from debate.qbaf.drawing import Drawing
+from debate.report.blocks import Block, Cell, Dialogue, Heading, Items, Panel, Paragraph, Table, Turn
 from debate.report.plots import Ranges
+from debate.support.pages import render_page
 from debate.support.phrasing import printable
 
 # Inline markup, the start of a bare link, and the start of a list or heading's underline.
@@ -32,7 +34,8 @@ def _chunks(blocks: Iterable[Block]) -> Iterator[str]:
                 fence = "```" + "`" * text.count("`")
                 yield f"{fence}\n{text}\n{fence}"
             case Paragraph(text, style):
-                yield {"lead": "**{}**", "warning": "> {}"}.get(style, "{}").format(escaped(text))
+                lines = "  \n".join(map(escaped, text.split("\n")))
+                yield {"lead": "**{}**", "warning": "> {}"}.get(style, "{}").format(lines)
             case Items(texts):
                 yield "\n".join(f"- {escaped(text)}" for text in texts)
             case Panel(inner):
@@ -43,6 +46,21 @@ def _chunks(blocks: Iterable[Block]) -> Iterator[str]:
             case Ranges(title, spans, caption, repeats=False):
                 yield _table(("", title), [(Cell(span.label), Cell(span.figure)) for span in spans])
                 yield escaped(caption)
+            case Dialogue(turns, drawings=drawings):
+                for turn in turns:
+                    yield from _turn(turn)
+                yield from map(_mermaid, drawings[-1:])
+
+
+def _turn(turn: Turn) -> Iterator[str]:
+    remarks = escaped(", ".join(filter(None, (*turn.marks, turn.score))))
+    yield turn.typed and f"> {escaped(turn.typed)}"
+    yield f"**{escaped(turn.speaker)}:** {escaped(turn.text)}" + (remarks and f" *({remarks})*")
+    yield from _chunks([turn.table] if turn.table else [])
+
+
+def _mermaid(drawing: Drawing) -> str:
+    return render_page("transcript/graph.md.j2", drawing=drawing).strip()
 
 
 def _table(head: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:

@@ -1,6 +1,7 @@
 """What every result shares: its formats, and how it is saved and shown."""
 
 import json
+from abc import ABC, abstractmethod
 from os import PathLike
 from pathlib import Path
 from typing import ClassVar
@@ -13,13 +14,13 @@ from debate.support.formats import DEFAULT_WIDTH, format_of, rendered
 from debate.support.pages import render_page
 
 
-class Result:
+class Result(ABC):
     """A subclass gives its blocks, and a `to_` method for each format that is not made from them."""
 
     formats: ClassVar[tuple[str, ...]] = ("text", "markdown", "json", "html")
 
-    def _blocks(self) -> list[Block]:
-        raise NotImplementedError
+    @abstractmethod
+    def _blocks(self) -> list[Block]: ...
 
     def to_text(self, *, width: int = DEFAULT_WIDTH, colour: bool = False) -> str:
         return as_text(self._blocks(), width, colour)
@@ -41,6 +42,18 @@ class Result:
 
     def __str__(self) -> str:
         return self.to_text()
+
+
+class Document(Result):
+    """Blocks with no data behind them."""
+
+    formats = ("text", "markdown", "html")
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self._content = blocks
+
+    def _blocks(self) -> list[Block]:
+        return self._content
 
 
 def as_json(content: object, indent: int = 2) -> str:

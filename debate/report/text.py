@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from debate.report.blocks import Block, Cell, Heading, Items, Panel, Paragraph, Row, Table
+from debate.report.blocks import Block, Cell, Dialogue, Heading, Items, Panel, Paragraph, Row, Table, Turn
 from debate.report.plots import Axis, Ranges, Span
 
 _STYLES = {
@@ -20,7 +20,10 @@ _STYLES = {
     "aside": "dim",
     "warning": "yellow",
 }
+_SEAT_COLOURS = ("cyan", "magenta", "green", "blue", "red")
 _PLOT_WIDTH = 21
+_SCORE_WIDTH = len("  score <0.01")
+_NARROWEST_SPEECH = 34
 
 
 def as_text(blocks: Iterable[Block], width: int, colour: bool = False) -> str:
@@ -60,14 +63,42 @@ class _Layout:
             case Panel(blocks):
                 yield from self.blocks(blocks)
             case Table():
-                for place, part in enumerate(block.slices(self._width)):
-                    yield from [""] * bool(place)
-                    yield from self._table(part)
+                yield from self._sliced(block)
                 yield from self._prose(block.caption, "dim")
             case Ranges(repeats=False):
                 yield from self._prose(block.title, "bold")
                 yield from self._table(self._plotted(block))
                 yield from self._prose(block.caption, "dim")
+            case Dialogue(turns, cast):
+                for place, turn in enumerate(turns):
+                    yield from [""] * bool(place and turn.opens)
+                    yield from self._prose(turn.typed and f"> {turn.typed}", "dim")
+                    yield from self._turn(turn, max(map(cell_len, cast)) + 2)
+
+    def _turn(self, turn: Turn, indent: int) -> Iterator[str]:
+        """The speaker, the words and the score, side by side or, with no room for that, stacked."""
+        colour = "yellow" if turn.seat is None else _SEAT_COLOURS[turn.seat % len(_SEAT_COLOURS)]
+        style, score = "bold" * (turn.kind == "verdict"), self._styled(turn.score, "dim")
+        speaker = self._padded(turn.speaker, f"bold {colour}", indent, False)
+        room = self._width - indent - _SCORE_WIDTH
+        if room < _NARROWEST_SPEECH:
+            yield f"{speaker.rstrip()}  {score}"
+            speaker, indent, room, score = "  ", 2, self._width - 2, ""
+        lines = self._wrapped(turn.text + "".join(f" [{mark}]" for mark in turn.marks), room) or [""]
+        for place, line in enumerate(lines, 1):
+            start = speaker if place == 1 else " " * indent
+            yield start + self._padded(line, style, room + 2, False) + score * (place == len(lines))
+        if turn.table:
+            indent *= turn.table.fits(self._width - indent)
+            yield from (
+                " " * indent + line
+                for line in _Layout(self._width - indent, self._colour)._sliced(turn.table)
+            )
+
+    def _sliced(self, table: Table) -> Iterator[str]:
+        for place, part in enumerate(table.slices(self._width)):
+            yield from [""] * bool(place)
+            yield from self._table(part)
 
     def _table(self, table: Table) -> Iterator[str]:
         widths = table.widths(self._width)
@@ -94,7 +125,8 @@ class _Layout:
         return drawn if drawn.fits(self._width - _PLOT_WIDTH) else Table((), tuple(map(Row, rows)))
 
     def _prose(self, text: str, style: str) -> list[str]:
-        return [self._styled(line, style) for line in self._wrapped(text, self._width)]
+        lines = (line for part in text.split("\n") for line in self._wrapped(part, self._width))
+        return [self._styled(line, style) for line in lines]
 
     def _wrapped(self, text: str, width: int) -> list[str]:
         if cell_len(text) <= width:
@@ -106,7 +138,7 @@ class _Layout:
         return padding + self._styled(text, style) if right else self._styled(text, style) + padding
 
     def _styled(self, text: str, style: str) -> str:
-        return Style.parse(style).render(text) if self._colour and style else text
+        return Style.parse(style).render(text) if self._colour and style and text else text
 
 
 def _drawn(span: Span, axis: Axis, mark: float | None) -> str:

@@ -1,5 +1,6 @@
 """The bundled HTML and SVG layouts. Users' own templates never run here; see sandbox.py."""
 
+import operator
 from functools import cache
 
 import jinja2
@@ -23,6 +24,7 @@ def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(bundled.folder("templates")),
         autoescape=True,
+        extensions=["jinja2.ext.do"],
         finalize=_visible,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -30,4 +32,5 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(phrasing.FILTERS)
+    environment.tests["containing"] = operator.contains
     return environment

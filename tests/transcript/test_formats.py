@@ -10,13 +10,12 @@ import networkx as nx
 import pytest
 from cases import lending
 from markdown_it import MarkdownIt
-from transcript_cases import EVERY_SHAPE, MARKUP, debated, record_of
+from transcript_cases import EVERY_SHAPE, MARKUP, RENDERERS, debated, record_of
 
 from debate import InputError, Transcript
 from debate.qbaf.bag import parse_bag
+from debate.report.markdown import escaped
 from debate.report.transcript import findings
-from debate.report.transcript.formats import RENDERERS, final_graph
-from debate.report.transcript.markdown import escaped
 from debate.report.transcript.storage import json_schema, load_record
 from debate.support.phrasing import printable
 
@@ -57,10 +56,9 @@ def test_json_has_one_item_a_line():
 
 @pytest.mark.parametrize("name", EVERY_SHAPE)
 def test_the_summary_is_three_sentences(name):
-    sentences = findings.summary(record_of(name))
-    assert [len(re.findall(r"\.( |$)", sentence)) for sentence in sentences] == [1, 1, 1]
-    if record_of(name).verdict == "inconclusive":
-        assert "not a finding of fairness" in " ".join(sentences)
+    summary = Transcript(record_of(name).model_copy(update={"doubts": ()})).summary
+    assert len(re.findall(r"\.( |$)", summary)) == 3
+    assert record_of(name).verdict != "inconclusive" or "not a finding of fairness" in summary
 
 
 @pytest.mark.parametrize("name", EVERY_SHAPE)
@@ -75,7 +73,7 @@ def test_a_gap_splits_into_parts_and_what_is_left_is_the_conclusion(name):
     record = record_of(name)
     strengths = {argument.id: argument.strength for argument in record.arguments}
     for found in record.evidence.docket:
-        parts = {part.kind: part.share for part in findings.split_gap(record, found)}
+        parts = {part.kind: part.share for part in findings.split_gap(record, record.evidence, found)}
         assert sum(parts.values()) == pytest.approx(max(found.gap, 0))
         assert parts.get("left", 0) == pytest.approx(strengths[f"disadv_{found.id}"], abs=1e-9)
 
@@ -96,7 +94,9 @@ def test_exports_hold_the_final_graph(name):
     record = record_of(name)
     stated = {argument.id: argument.strength for argument in record.arguments if not argument.withdrawn}
     graph = parse_bag(Transcript(record).to_bag(), "export")
-    assert graph.base == final_graph(record).base
+    assert graph.base == {
+        argument.id: argument.base for argument in record.arguments if not argument.withdrawn
+    }
     assert graph.strengths(record.semantics) == pytest.approx(stated)
     network = Transcript(record).to_networkx()
     assert nx.get_node_attributes(network, "strength") == stated

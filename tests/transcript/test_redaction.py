@@ -6,12 +6,11 @@ from typing import get_args
 import pytest
 from cases import command, lending
 from pydantic import BaseModel
-from transcript_cases import EVERY_SHAPE, debated, record_of
+from transcript_cases import EVERY_SHAPE, RENDERERS, debated, record_of
 
 from debate import Transcript
 from debate.evidence.kinds import all_kinds
 from debate.report.transcript.checking import check
-from debate.report.transcript.formats import RENDERERS
 from debate.report.transcript.record import Record
 from debate.report.transcript.recount import recount
 from debate.report.transcript.redaction import GOES, STAYS, redacted

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from cases import command, lending
 from llm_servers import dead_server, mock_server
-from transcript_cases import debated, record_of
+from transcript_cases import RENDERERS, debated, record_of
 
 from debate import InputError, Transcript
 from debate.report.transcript.checking import check
-from debate.report.transcript.formats import RENDERERS
 from debate.report.transcript.recount import recount
 from debate.report.transcript.revoicing import revoiced
 from debate.report.transcript.storage import as_json, load_record

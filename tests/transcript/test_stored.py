@@ -7,9 +7,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 from cases import command
+from transcript_cases import RENDERERS
 
-from debate.report.transcript.formats import RENDERERS
-from debate.report.transcript.markdown import escaped
+from debate.report.markdown import escaped
 from debate.report.transcript.storage import json_schema
 from debate.report.voice import narrator
 

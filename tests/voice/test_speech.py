@@ -7,14 +7,12 @@ from hypothesis import strategies as st
 from transcript_cases import record_of
 
 import debate
-from debate import InputError
+from debate import InputError, Transcript
 from debate.game.legality import legal_moves
 from debate.game.play import after, close
 from debate.game.state import State
 from debate.game.strategies.agents import load_agent, seat_players
-from debate.report.transcript.markdown import as_markdown
 from debate.report.transcript.revoicing import revoiced
-from debate.report.transcript.text import as_text
 from debate.support import bundled
 from debate.support.phrasing import number
 
@@ -116,13 +114,19 @@ def test_no_score_is_shown_while_only_one_side_has_spoken():
     record = record_of("planted-bias")
     present = next(move for move in record.moves if move.kind == "present")
     assert present.strength > 0.3
-    assert f"{present.strength:.2f}" not in as_text(record) + as_markdown(record).partition("```mermaid")[0]
-    assert "score 0." in as_text(record)
+    assert (
+        f"{present.strength:.2f}"
+        not in Transcript(record).to_text() + Transcript(record).to_markdown().partition("```mermaid")[0]
+    )
+    assert "score 0." in Transcript(record).to_text()
 
 
 def test_strengths_and_the_paper_rules_are_left_to_the_technical_voice():
     record = record_of("planted-bias")
-    plain, technical = as_text(record), " ".join(as_text(revoiced(record, "technical")).split())
+    plain, technical = (
+        Transcript(record).to_text(),
+        " ".join(Transcript(revoiced(record, "technical")).to_text().split()),
+    )
     for phrase in ("What decided it", "paper rules"):
         assert phrase in technical
         assert phrase not in " ".join(plain.split())
@@ -132,7 +136,7 @@ def test_strengths_and_the_paper_rules_are_left_to_the_technical_voice():
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_debate_is_short_varied_and_raises_nothing_worthless(name):
     record = record_of(name)
-    assert len(as_text(record).splitlines()) <= (70 if len(record.agents) <= 2 else 85)
+    assert len(Transcript(record).to_text().splitlines()) <= (70 if len(record.agents) <= 2 else 85)
     base = {argument.id: argument.base for argument in record.arguments}
     local = [move for move in record.moves if move.kind == "question" and move.neighbourhood]
     assert all(base[move.adds[0]] >= 0.005 for move in local)

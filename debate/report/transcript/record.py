@@ -131,6 +131,7 @@ class Record(Strict):
     settings: Settings
     data: DataSummary
     people: tuple[Person, ...]
+    column_order: tuple[str, ...] = ()  # As in the table. It is for display, and nothing checks it.
     redacted: bool = False
     chat: ChatLog | None = None
     comparators: tuple[Comparator, ...] = ()

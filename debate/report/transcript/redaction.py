@@ -156,6 +156,7 @@ GOES: dict[str, dict[str, Any]] = {
         "moves": _moves,
         "words": _words,
         "people": (),
+        "column_order": (),
         "comparators": (),
         "chat": None,
     },
@@ -195,7 +196,7 @@ GOES: dict[str, dict[str, Any]] = {
         "polished": False,
         "template_text": None,
         "rhetoric": "",
-        "fallback": "",
+        "fallback": lambda step, _: step.fallback and WITHHELD,
         "positions": None,
     },
 }

@@ -7,15 +7,19 @@ from typing import TYPE_CHECKING
 
 from debate.evidence.facts import Verdict
 from debate.game.moves import Step
-from debate.report.result import Result
-from debate.report.transcript import findings, redaction
+from debate.qbaf.bag import as_bag
+from debate.qbaf.graph import QBAF
+from debate.report.blocks import Block
+from debate.report.result import Document, Result
+from debate.report.transcript import redaction
+from debate.report.transcript.case_file import case_blocks, case_sentences
 from debate.report.transcript.checking import check
-from debate.report.transcript.formats import RENDERERS, final_graph
-from debate.report.transcript.heading import doubt_lines
+from debate.report.transcript.findings import contributions
+from debate.report.transcript.picture import Pictures
 from debate.report.transcript.record import Record
-from debate.report.transcript.storage import load_record
-from debate.report.transcript.text import DEFAULT_WIDTH, as_text
-from debate.support.errors import quoted
+from debate.report.transcript.storage import as_json, load_record
+from debate.support.errors import quoted, unknown
+from debate.support.formats import DEFAULT_WIDTH, rendered
 from debate.support.phrasing import score
 
 if TYPE_CHECKING:
@@ -27,7 +31,7 @@ _log = logging.getLogger("debate")
 class Transcript(Result):
     """A finished debate. Get one from `Study.debate` or `Transcript.load`."""
 
-    formats = tuple(RENDERERS)
+    formats = ("text", "markdown", "json", "html", "svg", "bag")
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -64,45 +68,51 @@ class Transcript(Result):
     @property
     def summary(self) -> str:
         """The verdict, the counts and the reason, in three sentences, and any doubt that could change it."""
-        return " ".join([*findings.summary(self.record), *doubt_lines(self.record)])
+        return case_sentences("summary", self.record)[0]
 
     @property
     def contributions(self) -> dict[str, float]:
         """For each argument of the docket, the verdict's strength less its strength without that one."""
-        return {each.id: each.effect for each in findings.contributions(self.record)}
+        return {each.id: each.effect for each in contributions(self.record.evidence)}
 
     def redacted(self) -> "Transcript":
         """A copy without ids, the subject's own values or individual rows."""
         return Transcript(redaction.redacted(self.record))
 
+    def _blocks(self) -> list[Block]:
+        return case_blocks("report", self.record, with_people=True)
+
     def to_text(self, *, width: int = DEFAULT_WIDTH, colour: bool = False) -> str:
-        return as_text(self.record, width=width, colour=colour)
+        return Document(case_blocks("text", self.record)).to_text(width=width, colour=colour)
 
     def to_markdown(self) -> str:
-        return self._as("markdown")
+        return Document(case_blocks("report", self.record)).to_markdown()
 
-    def to_html(self) -> str:
-        return self._as("html")
+    def to_letter(self, format: str = "text") -> str:
+        """One page for the person concerned, naming no one else, as "text", "markdown" or "html"."""
+        if format not in Document.formats:
+            raise unknown("format", format, Document.formats)
+        return rendered(Document(case_blocks("letter", self.record)), format)
 
     def to_svg(self) -> str:
-        return self._as("svg")
+        return Pictures(self.record).drawing(self.record.on_table).svg()
 
     def to_json(self) -> str:
-        return self._as("json")
+        return as_json(self.record)
 
     def to_bag(self) -> str:
-        return self._as("bag")
+        return as_bag(self._graph())
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """Nodes have `kind`, `base` and `strength`; edges have `relation`, "attack" or "support"."""
-        graph = final_graph(self.record).to_networkx()
+        graph = self._graph().to_networkx()
         for argument in self.record.arguments:
             if not argument.withdrawn:
                 graph.add_node(argument.id, kind=argument.kind, strength=argument.strength)
         return graph
 
-    def _as(self, format: str) -> str:
-        return RENDERERS[format](self.record)
+    def _graph(self) -> QBAF:
+        return self.record.evidence.case.graph(self.record.on_table)
 
     def __repr__(self) -> str:
         about = "(redacted)" if self.subject is None else f"of {quoted(self.subject)}"

@@ -88,6 +88,7 @@ def write_up(
         settings=evidence.settings,
         data=data_summary(group_data),
         people=listed_people(state.neighbours, evidence),
+        column_order=tuple(name for name in group_data.table.names if name in evidence.subject.traits),
     )
 
 

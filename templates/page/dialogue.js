@@ -3,7 +3,8 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const debate = JSON.parse(byId("debate-data").textContent);
 const argumentsById = new Map(debate.arguments.map((argument) => [argument.id, argument]));
 const moves = all(".move");
-const nodes = all(".node");
+const drawings = all("#graph > div");
+const drawn = (selector) => all(`#graph > :not([hidden]) ${selector}`);
 const lastMove = moves.length - 1;
 const switchedOff = new Set();
 let current = lastMove;
@@ -20,7 +21,8 @@ function tableAfter(place) {
 
 function draw() {
   const onTable = tableAfter(current);
-  const strengths = strengthsOf(debate, new Set([...onTable].filter((id) => !switchedOff.has(id))));
+  const on = [...onTable].filter((id) => !switchedOff.has(id));
+  const strengths = strengthsOf(debate, new Set(on));
   if (!onTable.has(opened)) opened = null;
   drawGraph(onTable, strengths);
   moves.forEach((move, place) => {
@@ -30,10 +32,10 @@ function draw() {
     else move.removeAttribute("aria-current");
   });
 
-  const score = strengths.get("bias") ?? 0;
-  byId("score").textContent = scoreText(score);
-  byId("score").dataset.exact = score;
-  byId("meter").style.width = `${100 * score}%`;
+  const isDocket = (id) => argumentsById.get(id)?.explored === false;
+  showScore("score", strengths);
+  showScore("docket-score", strengthsOf(debate, new Set(on.filter(isDocket))));
+  byId("unexplored").hidden = !debate.arguments.some(({ id, explored, base }) => explored && base && onTable.has(id));
   byId("position").textContent = `Move ${current + 1} of ${moves.length}`;
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", current === 0);
   for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", current === lastMove);
@@ -43,7 +45,16 @@ function draw() {
   byId("detail").hidden = !opened;
 }
 
+function showScore(id, strengths) {
+  byId(id).dataset.exact = strengths.get("bias") ?? 0;
+  byId(id).textContent = scoreText(strengths.get("bias") ?? 0);
+}
+
 function drawGraph(onTable, strengths) {
+  const { drawing, stances } = debate.moves[current];
+  drawings.forEach((each, place) => (each.hidden = place !== drawing));
+  drawn(".value").forEach((each, place) => (each.textContent = stances[place]));
+  const nodes = drawn(".node");
   const isIdle = (id) => (strengths.get(id) ?? 0) <= 1e-9;
   for (const node of nodes) {
     const id = node.dataset.id;
@@ -58,17 +69,17 @@ function drawGraph(onTable, strengths) {
     node.setAttribute("aria-expanded", id === opened);
     node.setAttribute("aria-label", `${node.querySelector("text").textContent}, ${shown}`);
   }
-  for (const link of all(".link")) {
+  for (const link of drawn(".link")) {
     const { from, to } = link.dataset;
     const present = onTable.has(from) && onTable.has(to);
     link.classList.toggle("absent", !present);
     link.classList.toggle("off", present && (switchedOff.has(from) || switchedOff.has(to)));
     link.classList.toggle("idle", isIdle(from));
-    link.querySelector(".line").setAttribute("stroke-width", 1 + 4 * (strengths.get(from) ?? 0));
+    link.querySelector(".line").setAttribute("stroke-width", 1 + (link.matches(".lane") ? 1 : 4) * (strengths.get(from) ?? 0));
   }
   const boxed = [...onTable].filter((id) => id !== "bias" && nodes.some((node) => node.dataset.id === id));
   const heard = new Set(boxed.map((id) => argumentsById.get(id).neighbourhood ?? ""));
-  for (const box of all(".box")) box.classList.toggle("absent", !heard.has(box.dataset.id));
+  for (const box of drawn(".box:not(:has(.value))")) box.classList.toggle("absent", !heard.has(box.dataset.id));
 }
 
 // Scrolls the diagram alone, where scrollIntoView would move the page as well.
@@ -87,7 +98,7 @@ function goTo(place, follow) {
   const sideBySide = getComputedStyle(byId("graph").parentNode).position === "sticky";
   if (document.activeElement.matches(".move")) move.focus({ preventScroll: sideBySide });
   if (follow && sideBySide) move.scrollIntoView({ block: "nearest" });
-  const box = all(".box").find((each) => each.dataset.id === debate.moves[current].neighbourhood);
+  const box = drawn(".box").find((each) => each.dataset.id === debate.moves[current].neighbourhood);
   if (box) reveal(box);
   if (follow && !sideBySide && !document.activeElement.matches(".move")) {
     // On a phone the move is read in the sticky bar, so the diagram is what must stay in sight.
@@ -98,40 +109,26 @@ function goTo(place, follow) {
 }
 
 function openArgument(node) {
-  const { id, kind, neighbourhood } = argumentsById.get(node.dataset.id);
+  const { id, tags } = argumentsById.get(node.dataset.id);
   opened = opened === id ? null : id;
   byId("detail-name").textContent = node.querySelector("text").textContent;
   byId("detail-meaning").textContent = node.querySelector("title").textContent;
   byId("switch").checked = switchedOff.has(id);
   byId("switch-label").hidden = id === "bias";
-  showRows(kind, neighbourhood);
+  byId("list").hidden = !(tags.length && byId("listing"));
   draw();
   reveal(node);
 }
 
-function showRows(kind, neighbourhood) {
-  byId("detail-rows").replaceChildren();
-  byId("detail-count").textContent = "";
-  if (!neighbourhood) return;
-  const sides = { "pos-group": [true], "pos-others": [false] }[kind] ?? [true, false];
-  const rows = all("#people tr[data-within]").filter(
-    (row) => row.dataset.within.split(" ").includes(neighbourhood) && sides.includes("group" in row.dataset),
-  );
-  const [group, others] = debate.sizes[neighbourhood];
-  const total = sides.reduce((sum, inGroup) => sum + (inGroup ? group : others), 0);
-  const [listed, counted] = [rows.length, total].map((count) => count.toLocaleString("en-GB"));
-  byId("detail-count").textContent = rows.length
-    ? `${rows.length === total ? "All" : `${listed} of the`} ${counted} rows, nearest first. ✓ is favourable.`
-    : "This file lists no rows for it.";
-  if (!rows.length) return;
-  const table = document.createElement("table");
-  table.append(document.querySelector("#people .rows thead").cloneNode(true));
-  table.createTBody().append(...rows.map((row) => row.cloneNode(true)));
-  byId("detail-rows").append(table);
+// The arrow keys belong to the debate only while it is being read.
+function isInView() {
+  const { top, bottom } = byId("debate").getBoundingClientRect();
+  const margin = byId("debate").contains(document.activeElement) ? 0 : innerHeight / 2;
+  return top < innerHeight - margin && bottom > margin;
 }
 
 function closeArgument() {
-  nodes.find((node) => node.dataset.id === opened)?.focus();
+  drawn(".node").find((node) => node.dataset.id === opened)?.focus();
   opened = null;
   draw();
 }
@@ -148,7 +145,7 @@ function showWholeDebate() {
 }
 
 moves.forEach((move, place) => move.addEventListener("click", () => goTo(place)));
-for (const node of nodes) {
+for (const node of all(".node")) {
   node.setAttribute("role", "button");
   node.addEventListener("click", () => openArgument(node));
   node.addEventListener("keydown", (event) => {
@@ -168,10 +165,14 @@ byId("switch").addEventListener("change", (event) => {
   else switchedOff.delete(opened);
   draw();
 });
+byId("list").addEventListener("click", () => {
+  byId("listing").dispatchEvent(new CustomEvent("choose", { detail: argumentsById.get(opened).tags }));
+});
 byId("restore").addEventListener("click", restore);
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") closeArgument();
-  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey || event.target.closest(".scroll")) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (event.target.closest(".scroll, form") || !isInView()) return;
   const inDebate = event.target.closest("#debate") ? { Home: 0, End: lastMove } : {};
   const place = { ArrowLeft: current - 1, ArrowRight: current + 1, ...inDebate }[event.key];
   if (place === undefined) return;
@@ -180,5 +181,5 @@ document.addEventListener("keydown", (event) => {
 });
 // Paper has no buttons to show that it is of a half-played debate.
 window.addEventListener("beforeprint", showWholeDebate);
-for (const part of all(".scripted")) part.hidden = false;
+for (const part of all("#debate .scripted")) part.hidden = false;
 showWholeDebate();

@@ -1,0 +1,71 @@
+"""A record as blocks, by the templates in templates/reports/case."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from debate.evidence.explanations.comparators import Comparator
+from debate.evidence.rules import rules_named
+from debate.report.blocks import Block
+from debate.report.composing import compose, paragraphs
+from debate.report.transcript.dialogue import dialogue
+from debate.report.transcript.findings import contributions, split_gap
+from debate.report.transcript.heading import case_lines, membership, plain_voice
+from debate.report.transcript.own_words import own_words
+from debate.report.transcript.record import Record
+from debate.report.voice.scene import seen, subject_name
+from debate.report.voice.words import headline
+
+
+def case_blocks(name: str, record: Record, *, with_people: bool = False) -> list[Block]:
+    return compose(f"case/{name}", **_variables(record), people=record.people if with_people else ())
+
+
+def case_sentences(name: str, record: Record) -> list[str]:
+    return paragraphs(f"case/{name}", **_variables(record))
+
+
+def _variables(record: Record) -> dict[str, object]:
+    evidence, words, traits = record.evidence, record.words, record.profile.traits
+    technical = any(each.voice == "technical" for each in record.agents)
+    explored = record.on_table - evidence.case.docket
+    places = {name: place for place, name in enumerate(record.column_order)}
+    columns = sorted(traits, key=lambda name: places.get(name, len(places)))
+
+    def shown(values: Iterable[str | None]) -> list[str]:
+        by_name = dict(zip(traits, values, strict=False))
+        return [words.value(name, by_name.get(name)) for name in columns]
+
+    def values_of(other: Comparator) -> dict[str, str | None]:
+        """A comparator has only the factors that count, unless they are a neighbour too."""
+        listed = next((person.values for person in record.people if person.id == other.id), ())
+        return dict(zip(traits, listed, strict=False)) | other.values
+
+    return {
+        "record": record,
+        "evidence": evidence,
+        "found": evidence.decisive,
+        "settings": record.settings,
+        "rules": record.settings.rules,
+        "standard_rules": dict(rules_named(record.settings.rules.name)),
+        "words": words,
+        "own_words": own_words(record),
+        "subject": subject_name(evidence),
+        "member": membership(evidence, words),
+        "explored": any(each.base and each.id in explored for each in record.arguments),
+        "technical": technical,
+        # That the paper rules disagree says more about those rules than about this person.
+        "retrials": [
+            each for each in record.retrials if technical or each.rules in (record.rules, "careful")
+        ],
+        "notes": [note for note in record.notes if note not in map(str, record.doubts)],
+        "columns": columns,
+        "shown": shown,
+        "values_of": values_of,
+        "seen": seen,
+        "headline": headline,
+        "voice": plain_voice(evidence, words),
+        "opening": partial(case_lines, evidence, words, picked=record.picked),
+        "dialogue": partial(dialogue, record),
+        "split_gap": partial(split_gap, record, evidence),
+        "contributions": partial(contributions, evidence),
+    }

@@ -1,0 +1,60 @@
+"""A debate's moves as a block."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from debate.game.moves import REFEREE, Seat, Step
+from debate.report.blocks import Cell, Dialogue, Row, Table, Turn
+from debate.report.composing import phrases
+from debate.report.transcript.picture import Pictures
+from debate.report.transcript.record import Record, Speaker
+from debate.support.phrasing import printable, score
+
+
+def dialogue(record: Record, *, drawn: bool = False) -> Dialogue:
+    spoken = spoken_moves(record.moves, record.agents)
+    if not (drawn and record.profile.has_case):
+        return spoken
+    pictures = Pictures(record)
+    return replace(spoken, drawings=pictures.drawings(), script=pictures.script())
+
+
+def spoken_moves(steps: Sequence[Step], speakers: Sequence[Speaker | Seat], before: float = 0.0) -> Dialogue:
+    """A move shows the score only where it differs from the one `before`."""
+    name, names = phrases("case/names").speaker, [each.name for each in speakers]
+    both = {each.name for each in speakers if each.role == "both"}
+    turns = []
+    for previous, step in zip((None, *steps), steps, strict=False):
+        seat = names.index(step.agent) if step.agent in names else None
+        moved = step.shows_score and score(previous.strength if previous else before) != score(step.strength)
+        marks = {"polished": step.polished and (step.template_text or step.text), "fallback": step.fallback}
+        turn = Turn(
+            speaker=name(step.agent, step.agent in both and step.side),
+            text=printable(step.text),
+            side=step.side or "",
+            seat=int(step.side == "opponent") if seat is not None and len(names) == 1 else seat,
+            kind=step.kind,
+            opens=previous is not None and _turns(previous, step),
+            marks={mark: why for mark, why in marks.items() if why},
+            score=f"score {score(step.strength)}" if moved else "",
+            typed=printable(step.typed or ""),
+            table=_table(step.table),
+        )
+        turns.append(turn)
+    cast = (name(each, each in both and "opponent") for each in (REFEREE, *names))
+    return Dialogue(tuple(turns), (*cast, *(turn.speaker for turn in turns)))
+
+
+def _turns(previous: Step, step: Step) -> bool:
+    """Whether the talk turns to another neighbourhood, to the whole case, or to the referee."""
+    opens = step.kind in ("present", "explore") and previous.kind != "claim"
+    widens = step.kind == "question" and previous.neighbourhood is not None and step.neighbourhood is None
+    return opens or widens or (step.agent == REFEREE) != (previous.agent == REFEREE)
+
+
+def _table(rows: Sequence[Sequence[str]]) -> Table | None:
+    columns = min(map(len, rows), default=0)  # A stored table may have been edited into a ragged one.
+    if not (columns and rows[1:]):
+        return None
+    head, *body = (tuple(map(printable, row[:columns])) for row in rows)
+    return Table(head, tuple(Row(tuple(map(Cell, row))) for row in body))
