@@ -23,7 +23,7 @@ def test_the_json_keeps_its_contract():
     record = json.loads(result.out)
     assert (result.code, result.err) == (0, "")
     assert [record[key] for key in ("format_version", "subject", "rules", "semantics", "verdict")] == [
-        *(1, "D0162", "careful", "linear", "biased")
+        *(2, "D0162", "careful", "linear", "biased")
     ]
     widest = record["neighbourhoods"][-1]
     assert (widest["owner"], widest["k"], widest["group"]) == (
@@ -127,7 +127,7 @@ def test_a_terminal_gets_colour_and_its_own_width(no_colour):
         .decode()
     )
     assert ("\x1b[" in shown) == (not no_colour)
-    assert "▲" in shown
+    assert "Proponent" in shown
     if no_colour:
         assert max(map(len, shown.splitlines())) <= 62
 

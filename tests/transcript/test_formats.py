@@ -64,7 +64,11 @@ def test_the_summary_is_three_sentences(name):
 @pytest.mark.parametrize("name", EVERY_SHAPE)
 def test_fragility_is_mentioned_exactly_when_a_retrial_differs(name):
     record = record_of(name)
-    fragile = any(retrial.verdict != record.verdict for retrial in record.retrials)
+    fragile = any(
+        each.verdict != record.verdict
+        for each in record.retrials
+        if each.rules != "paper" or record.rules == "paper"
+    )
     assert ("fragile" in Transcript(record).summary) == ("fragile" in Transcript(record).to_text()) == fragile
 
 
