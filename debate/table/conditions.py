@@ -139,7 +139,7 @@ class Condition(Strict):
         number = column.number_of(given)
         if math.isnan(number) and folded(given) == "median":
             if column.kind != "number":
-                return column.labels[np.sort(column.codes[column.known])[column.known.sum() // 2]]
+                return column.labels[int(np.quantile(column.codes[column.known], 0.5, method="higher"))]
             number = float(np.nanmedian(column.values()))
         if math.isnan(number):
             what = "of its values" if column.kind == "ordinal" else column.kind

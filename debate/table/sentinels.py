@@ -21,7 +21,7 @@ def sentinel_codes(column: Column) -> list[int]:
     assert column.numbers is not None
     numbers, labels, counts = column.numbers, column.labels, column.counts()
     negative = int(np.searchsorted(numbers, 0))
-    found = []
+    found: list[int] = []
     if 0 < negative <= _MOST and all(map(_LOW.fullmatch, labels[:negative])):
         real = counts[negative:]
         # In a tail that merely reaches below zero, each value is rarer than the next and the peak is far off.

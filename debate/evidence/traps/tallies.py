@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from debate.evidence.population import Population
-from debate.table.columns import Column, Ints, Mask
+from debate.table.columns import Column, Floats, Ints, Mask
 
 MATERIAL = 0.02  # A difference of rates that could change a finding.
 
@@ -50,7 +50,7 @@ def beyond_chance(counts: Ints, z: float = 4) -> bool:
     return bool(np.sqrt(deviance) - np.sqrt(len(counts) - 2) * 1.05 >= z)  # Small cells inflate it a little.
 
 
-def rate_gap(counts: Ints) -> float:
+def rate_gap(counts: Ints | Floats) -> float:
     """The others' rate less the group's, from (others, group) × (refused, favoured)."""
     others, group = counts[:, 1] / np.maximum(counts.sum(axis=1), 1e-300)
     return float(others - group)
