@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from debate.evidence.explanations.merit import criteria
+from debate.evidence.explanations.merit import criteria, once_for_each
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbours import Neighbours
 from debate.support.schema import Strict
@@ -12,6 +12,7 @@ from debate.table.columns import Floats, Ints, Mask
 
 Standard: TypeAlias = Literal["every-factor", "overall"]
 _WEIGHTY = 2  # Out of 8.
+_TELLING_PAIRS = 100
 _MOST_PAIRED = 500  # From each side.
 
 
@@ -35,12 +36,12 @@ class Reversals(Strict):
 
 
 def comparators(neighbours: Neighbours, most: int = 3) -> tuple[Comparator, ...]:
-    """The nearest. A model's ranking is weaker evidence than a file's, so `overall` needs a finding."""
+    """The nearest that meet the strictest standard which anyone does."""
     group_data, subject = neighbours.group_data, neighbours.person
     population = group_data.population
     standard: Standard = "every-factor"
     found = outranked(group_data, subject, standard)
-    if not found.any() and group_data.finding.verdict == "biased":
+    if not found.any() and _allows_overall(group_data):
         standard = "overall"
         found = outranked(group_data, subject, standard)
     people = neighbours.nearest(found, most)
@@ -71,19 +72,33 @@ def outranked(group_data: GroupData, subject: int, standard: Standard) -> Mask:
 
 def reversals(group_data: GroupData, standard: Standard) -> Reversals:
     """Noise reverses some pairs both ways; bias reverses them one way."""
+    group, others = (reversed_pairs / max(1, pairs) for reversed_pairs, pairs in _pairs(group_data, standard))
+    return Reversals(group=group, others=others)
+
+
+@once_for_each
+def _allows_overall(group_data: GroupData) -> bool:
+    """A model's ranking can be wrong, so it needs a finding, and decisions that the files do not bear out."""
+    if group_data.finding.verdict != "biased":
+        return False
+    reversed_pairs, pairs = _pairs(group_data, "every-factor")[0]
+    return reversed_pairs > 0 or pairs < _TELLING_PAIRS
+
+
+def _pairs(group_data: GroupData, standard: Standard) -> list[tuple[int, int]]:
+    """For each side, how many pairs were reversed against it, and how many could have been."""
     population = group_data.population
     ranked = np.lexsort((population.favourable, group_data.expected, np.round(group_data.merit, 6)))
     group, others = (
         side[:: 1 + len(side) // _MOST_PAIRED]
         for side in (ranked[population.in_group[ranked]], ranked[~population.in_group[ranked]])
     )
-
-    def passed_over(people: Ints, rivals: Ints) -> float:
+    found = []
+    for people, rivals in ((group, others), (others, group)):
         pairs = _no_better(group_data, standard, rivals, people)
-        reversed_pairs = pairs[population.favourable[rivals]][:, ~population.favourable[people]]
-        return float(reversed_pairs.sum() / max(1, pairs.sum()))
-
-    return Reversals(group=passed_over(group, others), others=passed_over(others, group))
+        passed_over = pairs[population.favourable[rivals]][:, ~population.favourable[people]]
+        found.append((int(passed_over.sum()), int(pairs.sum())))
+    return found
 
 
 def _no_better(group_data: GroupData, standard: Standard, rivals: Ints, people: Ints) -> Mask:
