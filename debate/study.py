@@ -155,7 +155,7 @@ class Study:
         """
         from debate.chat.conversation import Conversation
 
-        saved = resume and resume.record
+        saved = resume.record if resume else None
         subject = saved.subject if saved and subject is None else subject
         return Conversation(self.loaded, side, subject=subject, saved=saved, polish=polish)
 

@@ -27,6 +27,7 @@ from debate.report.voice.words import headline
 from debate.scenario.loaded import LoadedScenario
 from debate.support.errors import InputError
 from debate.support.grid import aligned
+from debate.support.options import for_caller
 from debate.support.phrasing import listed, printable
 
 
@@ -51,7 +52,7 @@ class Reply:
             lines += [f"{step.agent.capitalize()}: {step.text}", *aligned(step.table)]
         if self.save_to:  # Only the terminal writes a file that a typed line names.
             lines.append(f"To save this chat, call .transcript().save({str(self.save_to)!r}).")
-        return "\n".join([*lines, *self.hints])
+        return for_caller("\n".join([*lines, *self.hints]))
 
     def __str__(self) -> str:
         return self.text

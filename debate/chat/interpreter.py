@@ -96,7 +96,7 @@ def _unsure(understanding: Understanding, available: Sequence[str]) -> Reading:
     likeliest = understanding.suggestions
     offered = tuple(each for each in likeliest if each in available and each not in (*ENDINGS, *_UNANNOUNCED))
     opening = "I am not sure what you mean. Type a number, or put it another way:"
-    if understanding.is_off_topic or not offered:
+    if (understanding.is_off_topic and understanding.score < _WORTH_ASKING) or not offered:
         offered, opening = _OPENERS, "I can only talk about this case and its table. You could:"
     elif len(offered) == 1 or (offered[0] == likeliest[0] and understanding.score >= _WORTH_ASKING):
         return Reading((), (f"Do you mean to {INTENTS[offered[0]]}? (yes/no)",), offered=offered[:1])

@@ -49,7 +49,7 @@ def chat(
         study = source.study(scenario if saved is None else as_saved(scenario, saved), progress)
         conversation = study.chat(
             side=side or (log.side if log else "opponent"),
-            resume=saved and Transcript(saved),
+            resume=Transcript(saved) if saved else None,
             polish=wording.polish,
         )
     for line in conversation.state.neighbours.group_data.notes:

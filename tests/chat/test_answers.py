@@ -84,7 +84,7 @@ def test_a_column_that_is_not_there_is_said_to_be_missing_and_no_move_is_made(li
 def test_a_move_is_made_only_about_the_feature_that_was_named():
     assert said("/call 300", "they have more convictions").steps[0].question == "comparability"
     assert said("/call 300", "they have lower incomes").steps[0].text.startswith("P0 has income")
-    assert "--proxy income" in said("income is just a proxy for race", side="proponent").text
+    assert "proxy='income'" in said("income is just a proxy for race", side="proponent").text
     assert "proxy" in [step.question for step in said("/present", "/proxy priors", side="proponent").steps]
 
 
@@ -95,24 +95,26 @@ def test_the_table_is_counted_under_conditions():
     assert f"Of them {(rows.approved == 'yes').sum()} " in text
     means = people().groupby("sex").income.mean()
     text = said("what's the average income of men and women?").text
-    assert all(f"{mean:,.0f} for those with sex {sex}" in text for sex, mean in means.items())
+    assert f"{means['female']:,.0f} for women" in text
+    assert f"{means['male']:,.0f} for men" in text
 
 
-def test_another_groups_finding_is_its_audits():
-    (group,) = Study(people(), **QUESTION | {"group": "sex=female"}).audit().groups
+def test_another_groups_finding_is_what_a_study_of_it_would_find():
+    loaded = Study(people(), **QUESTION | {"group": "sex=female"}).loaded
+    finding = loaded.group_data(loaded.settings.group).finding
     text = said("what about women?").text
     assert count("sex == 'female'") + " women" in text
-    assert group.finding != "biased"
-    assert f"{round(100 * group.gap.high)} points" in text
+    assert "evidence of bias" not in text
+    assert f"to {round(100 * finding.gap.high)} points" in text
     assert "evidence of bias against the group" in said("is it just him?").text
 
 
 def test_the_bottom_line_and_the_crux_are_the_transcripts():
-    record = study().debate("P0").record
+    record, chat = study().debate().record, study().chat()
     but_for, (crux,) = record.evidence.but_for, record.cruxes
     figures = (round(100 * each) for each in (but_for.chance, but_for.low, but_for.high))
-    assert "about {} ({} to {})".format(*figures) in said("yes or no?").text
-    assert f"explained {crux.points} points or more" in said("/crux").text
+    assert "about {} ({} to {})".format(*figures) in chat.say("yes or no?").text
+    assert f"explained {crux.points} points or more" in chat.say("/crux").text
 
 
 def test_recourse_from_a_model_works_and_leaves_out_age():
@@ -170,7 +172,7 @@ def test_a_line_is_read_in_its_thread(lines, intent, expected):
 
 
 def test_disagreement_brings_out_what_has_not_been_heard_and_then_a_question():
-    chat = study().chat("P0")
+    chat = study().chat()
     replies = [chat.say("/disagree") for _ in range(20)]
     assert replies[0].steps[0].adds
     assert "Which part is wrong" in replies[-1].text

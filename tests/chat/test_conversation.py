@@ -14,8 +14,11 @@ from debate import InputError, Study
 from debate.chat.commands import COMMANDS, parse_command
 from debate.chat.conversation import Conversation
 from debate.chat.intents import INTENTS
+from debate.chat.language.requests import Request
+from debate.chat.language.understanding import Understanding
 from debate.chat.terminal import TableCompleter
 from debate.report.transcript.checking import check
+from debate.report.voice.words import headline
 
 FIGURE_4 = "But some individuals amongst the 100 are of African-American race and do get parole!"
 
@@ -46,17 +49,24 @@ def test_a_counterexample_is_named_played_and_answered():
     before = conversation.state.strength
     reply = conversation.say("But some of them are African-American and do get parole!")
     assert reply.notices == ("Understood: point to counterexamples.",)
-    assert [(step.agent, step.kind) for step in reply.steps] == [("you", "counter"), ("proponent", "answer")]
-    assert "6 of 50" in reply.steps[0].text
-    assert reply.steps[0].strength == pytest.approx(before - 6 / 50)
+    assert [step.kind for step in reply.steps] == ["counter", "answer", "aside"]
+    assert [step.agent for step in reply.steps] == ["you", "proponent", "proponent"]
+    group = conversation.state.evidence[reply.steps[0].neighbourhood].group
+    assert f"{group.favourable} of {group.count}" in reply.steps[0].text
+    assert reply.steps[0].strength == pytest.approx(before - group.rate)
 
 
 def test_an_objection_is_admitted_if_it_holds_and_answered_with_figures_if_not():
     conversation = chat()
     conversation.say("/counter 800")
-    assert "910 people, and the rules ask for 30" in said(conversation, "that one is too small a sample")
+    found = conversation.state.evidence["k800"]
+    assert f"{found.size:,} people, and the rules ask for 30" in said(
+        conversation, "that one is too small a sample"
+    )
     assert "Granted" in said(conversation, "could that be luck?")
-    assert "already on the table. With 456 people against 454" in said(conversation, "/chance")
+    assert f"already on the table. With {found.group.count} people against {found.others.count}" in said(
+        conversation, "/chance"
+    )
 
 
 def test_why_goes_deeper_each_time_and_ends_at_the_rows():
@@ -72,16 +82,18 @@ def test_why_goes_deeper_each_time_and_ends_at_the_rows():
     ("line", "selection"),
     [
         ("try the 400 closest", {"k": 400}),
-        ("only felonies", {"k": 50, "where": ["c_charge_degree = F"]}),
-        ("ignore age", {"k": 50, "ignore": ["age"]}),
-        ("compare with Caucasians only", {"k": 50, "reference": ["race = Caucasian"]}),
+        ("only felonies", {"where": ["c_charge_degree = F"]}),
+        ("ignore age", {"ignore": ["age"]}),
+        ("compare with Caucasians only", {"reference": ["race = Caucasian"]}),
         ("/try 120 age<=35", {"k": 120, "where": ["age <= 35"]}),
     ],
 )
 def test_explored_evidence_stands_beside_the_docket(line, selection):
     conversation = chat()
-    strength = conversation.record().strength
-    assert f"the docket's verdict is: evidence of bias, strength {strength:.2f}" in said(conversation, line)
+    ruling = conversation.record().ruling
+    assert f"docket's verdict is: {headline(ruling).lower()}, strength {ruling.strength:.2f}" in said(
+        conversation, line
+    )
     record = conversation.record()
     chosen = record.neighbourhoods[-1].selection
     assert record.neighbourhoods[-1].explored
@@ -129,7 +141,22 @@ def test_a_menu_is_offered_when_unsure():
     conversation = chat()
     menu = conversation.say("purple elephants")
     assert [line[:2] for line in menu.notices[1:]] == ["1.", "2.", "3."]
-    assert conversation.say("1").notices[0].startswith("Understood")
+    assert (menu.intent, len(menu.choices)) == (None, 3)
+    assert conversation.say("2").intent == menu.choices[1]
+
+
+@pytest.mark.parametrize("likeliest", [("concede", "why", "crux"), ("crux", "quit", "why")])
+@pytest.mark.parametrize("score", [-0.9, -0.1])
+def test_an_ending_is_never_offered_and_a_likely_reading_is_asked_about(monkeypatch, likeliest, score):
+    unsure = [Request("hm", Understanding(None, likeliest, score))]
+    monkeypatch.setattr("debate.chat.interpreter.requests_in", lambda *_: unsure)
+    conversation = chat("too-little-evidence")
+    reply = conversation.say("hm")
+    assert not reply.steps
+    if likeliest[0] == "crux" and score > -0.5:
+        assert (reply.choices, conversation.say("yes").intent) == (("crux",), "crux")
+    else:
+        assert sorted(reply.choices) == ["crux", "why"]
 
 
 @pytest.mark.parametrize("line", ["ok you win, i concede", "quit"])
@@ -145,7 +172,7 @@ def test_the_proponent_presents_and_the_agent_objects():
     conversation = chat(side="proponent")
     steps = conversation.say("/present 800").steps
     assert [step.question or step.kind for step in steps] == ["present", "counter", "comparability", "chance"]
-    assert "about 10 points" in said(conversation, "/answer")
+    assert set(conversation.say("/answer").steps[0].replies_to) == {"counter", "comparability", "chance"}
 
 
 def test_an_observer_gets_one_move_at_a_time_and_the_same_debate():

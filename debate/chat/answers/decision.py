@@ -88,7 +88,7 @@ def _ladder(turn: Turn, column: Column) -> list[Change]:
     if own < 0:
         return []
     if column.ordered:
-        codes = np.unique(np.quantile(column.codes[column.known], _QUANTILES, method="nearest"))
+        codes = np.unique(np.quantile(column.codes[column.known], _QUANTILES, method="nearest")).astype(int)
         codes = codes[np.argsort(abs(codes - own), kind="stable")]
     else:
         codes = np.argsort(-column.counts(), kind="stable")[:_MOST_CATEGORIES]

@@ -1,5 +1,7 @@
 """What one feature has to do with the decision and with the gap."""
 
+import numpy as np
+
 from debate.chat.answers.table import average, lacks
 from debate.chat.turn import Turn
 from debate.evidence.explanations.calls import without
@@ -53,10 +55,10 @@ def _sharing(column: Column, person: int) -> Mask:
     """Those with the subject's value or, where values are many, one near it."""
     own = column.codes[person]
     if not column.ordered or len(column.labels) <= _FEW_VALUES or own < 0:
-        return column.codes == own
+        return np.asarray(column.codes == own)
     counts = column.counts()
     ranks = (counts.cumsum() - counts / 2) / counts.sum()
-    return column.known & (abs(ranks - ranks[own]) <= _ALIKE)[column.codes]
+    return np.asarray(column.known & (abs(ranks - ranks[own]) <= _ALIKE)[column.codes])
 
 
 def proxy(turn: Turn) -> None:

@@ -44,8 +44,11 @@ def show_score(turn: Turn, *, explored: bool = False) -> None:
 
 
 def bottom_line(turn: Turn) -> None:
-    asks_size = bool(turn.found.size or turn.terms("#", "BIG", "SMALL", "SOME", "SCORE"))
-    turn.referee_says("bottom-line", verdict_variables(turn.evidence, turn.words) | {"asks_size": asks_size})
+    asks = {
+        "asks_size": bool(turn.terms("#", "BIG", "SMALL", "SOME", "SCORE")),
+        "asks_certainty": bool(turn.terms("SURE", "STATISTICS", "CHANCE")),
+    }
+    turn.referee_says("bottom-line", verdict_variables(turn.evidence, turn.words) | asks)
 
 
 def p_value(turn: Turn) -> None:
@@ -93,4 +96,6 @@ def define(turn: Turn) -> None:
 
 def small_talk(turn: Turn) -> None:
     kind = next((term.tag for term in turn.terms("THANKS", "HELLO")), None)
+    if kind is None and not any(step.typed for step in turn.debate.state.history):
+        kind = "HELLO"
     turn.agent_says("small-talk", {"kind": kind}, private=False)

@@ -26,24 +26,30 @@ def average(column: Column, among: Mask) -> float | None:
 
 def lacks(turn: Turn, *concepts: str) -> bool:
     """Whether the user asked about something that no column is known to hold. If so, they are told."""
-    terms = [term for term in turn.terms(*concepts) if not _is_own_group(turn, term.words)]
-    wanted = " ".join(terms[0].words) if terms else turn.command.text if turn.command.is_slash else ""
-    if turn.found.named or not wanted:
+    if any(name not in turn.vocabulary.protected for name in turn.found.named):
         return False
-    turn.referee_says("no-column", {"wanted": wanted})
-    return True
-
-
-def _is_own_group(turn: Turn, words: tuple[str, ...]) -> bool:
-    return words[0] in f"{turn.words.group} {turn.words.others}".casefold().split()
+    spoken = f"{turn.words.group} {turn.words.others}".casefold().split()
+    unknown = [
+        " ".join(term.words)
+        for term in turn.terms(*concepts)
+        if term.words[0] not in spoken and not (turn.found.named and term.tag in ("GROUP", "PROTECTED"))
+    ]
+    if turn.command.is_slash and turn.command.text and not turn.found.named:
+        unknown = [turn.command.text]
+    if unknown:
+        turn.referee_says("no-column", {"wanted": unknown[0]})
+    return bool(unknown)
 
 
 def about_data(turn: Turn) -> None:
-    if lacks(turn, "FEATURE", "CATEGORY", "GROUP", "PROTECTED"):
+    if not ages(turn) and lacks(turn, "FEATURE", "CATEGORY", "GROUP", "PROTECTED"):
         return
-    table, settings = turn.loaded.table, turn.evidence.settings
+    table, settings, words = turn.loaded.table, turn.evidence.settings, turn.words
     favoured = favourable_rows(table, settings.favourable)[1]
     decided = table[settings.favourable.column].known
+
+    def named_for(*conditions: Condition) -> str:
+        return words.noun(words.describing(conditions))
 
     def tally(among: Mask) -> Tally:
         return Tally(count=int(among.sum()), favourable=int(favoured[among].sum()))
@@ -59,16 +65,19 @@ def about_data(turn: Turn) -> None:
     if split_by is not None:
         counts = np.bincount(split_by.codes[chosen & split_by.known], minlength=len(split_by.labels))
         codes = np.argsort(-counts, kind="stable")[: min(_MOST_VALUES, np.count_nonzero(counts))]
-        parts = {turn.words.trait(split_by.name, split_by.labels[c]): split_by.codes == c for c in codes}
+        parts = {
+            named_for(Condition(column=split_by.name, values=(split_by.labels[c],))): split_by.codes == c
+            for c in codes
+        }
     elif amount is not None:
-        parts = {turn.words.favourable: favoured, turn.words.unfavourable: ~favoured}
+        parts = {f"those who {words.favourable}": favoured, f"those who {words.unfavourable}": ~favoured}
     else:
         in_group = all_hold(settings.group, table)
         others = ~in_group & table.known(*settings.protected) & all_hold(settings.reference, table)
-        parts = {turn.words.noun(turn.words.group): in_group, turn.words.noun(turn.words.others): others}
+        parts = {words.noun(words.group): in_group, words.noun(words.others): others}
     variables = {
         "everyone": tally(decided),
-        "who": conditions and turn.words.noun(turn.words.describing(conditions)),
+        "who": conditions and named_for(*conditions),
         "chosen": tally(chosen),
         "amount": amount and _amount(amount, chosen),
         "split_by": split_by and split_by.name,
@@ -93,7 +102,7 @@ def _amount(column: Column, among: Mask) -> dict[str, object]:
 
 
 def ages(turn: Turn) -> list[Condition]:
-    """ "Older" and "younger" are the top and bottom quarters, unless the group is an age itself."""
+    """Older and younger people are the top and bottom quarters, unless the group is an age itself."""
     said = {word[:3] for term in turn.terms("OLDER", "GROUP") for word in term.words} & {"old", "you"}
     if (
         len(said) != 1
@@ -107,7 +116,7 @@ def ages(turn: Turn) -> list[Condition]:
     if own and own[0].operator[0] == operator[0]:
         return own
     column = turn.loaded.table[turn.vocabulary.age]
-    code = np.quantile(column.codes[column.known], _QUARTILES[is_older], method="nearest")
+    code = int(np.quantile(column.codes[column.known], _QUARTILES[is_older], method="nearest"))
     return [
         Condition.model_validate(
             {"column": turn.vocabulary.age, "operator": operator, "values": (column.labels[code],)}

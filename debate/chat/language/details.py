@@ -31,7 +31,7 @@ class Details:
     @property
     def named(self) -> tuple[str, ...]:
         """Every column that is spoken of, by its name or by a value."""
-        valued = (each[0] for each in (*self.values, *self.comparisons, *self.shifts))
+        valued = (str(each[0]) for given in (self.values, self.comparisons, self.shifts) for each in given)
         return tuple(dict.fromkeys((*self.columns, *valued)))
 
 

@@ -62,6 +62,8 @@ def _is_meant(intent: str, clause: Clause) -> bool:
     cues = [at for at, term in enumerate(clause) if term.tag in _CUES[intent] and not term.negated]
     if not cues or (intent == "quit" and _stops_something_else(clause[cues[-1] :])):
         return False
+    if intent == "concede" and any(term.tag in ("if", "unless", "when") for term in clause):
+        return False
     return intent not in _NOT_MEANT or not re.search(_NOT_MEANT[intent], _line(clause[: cues[-1] + 1]))
 
 

@@ -25,7 +25,7 @@ _EVERYDAY = re.compile(
     r"an?|the|of|per|i[sfnt]|ha[sd]|have|was|to|o[nrk]|at|by|as|be|do|go|so|up|us|me|my|we|he|hi|and|for|with"
     r"|not?|non|none|yes|true|false|other|all|any|some|own|only|same|more|less|than|over|under|new|good|bad"
     r"|fair|small|large|big|never|unknown|what|why|show|try|use|case|row|id|count|num|number|total|text|type"
-    r"|year|people|person|group|size|score|level|value|name|last|first|one|radius|k|.|[^a-z]+"
+    r"|year|month|week|day|time|people|person|group|size|score|level|value|name|last|first|one|radius|k|.|[^a-z]+"
 )
 _BEFORE_A_VALUE = {"only", "just", "were", "was", "is", "to", "with", "a", "an", "been", "against", "of", "="}
 _EQUALS = {"=", "is", "was", "were"}
@@ -58,13 +58,16 @@ class Vocabulary:
         """The text's tokens, with each name replaced by one value or by the columns it may stand for."""
         return [item for span, meant in self.names_in(text) for item in ([meant] if meant else span)]
 
-    def names_in(self, text: str) -> Iterator[tuple[list[Token], tuple[Mention, ...]]]:
-        """Each run of tokens, with what it names, if anything."""
+    def names_in(
+        self, text: str, *, loosely: bool = True
+    ) -> Iterator[tuple[list[Token], tuple[Mention, ...]]]:
+        """Each run of tokens, with what it names, if anything. `loosely` also goes by word vectors."""
         found = tokens(text)
         spans = list(self._spans([self._corrected(token.text) for token in found]))
         for at, (start, end, meanings) in enumerate(spans):
             # Beside a name, a word belongs to it: the "length" of "employment length" is no other column.
-            if not any(others for _, _, others in spans[max(0, at - 1) : at + 2]):
+            is_alone = not any(others for _, _, others in spans[max(0, at - 1) : at + 2])
+            if loosely and is_alone and not _is_everyday(found[start].text):
                 meanings = self._meanings.nearest(found[start].text)
             chosen = tuple(meaning for meaning in meanings if meaning.value is None)
             if meanings and not chosen:
