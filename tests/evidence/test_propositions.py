@@ -19,7 +19,7 @@ semantics = st.sampled_from(["df-quad", "quadratic-energy", "linear"])
 hundredths = st.integers(0, 100)
 
 
-def case_of(tallies, rules, *, expected=CERTAIN, objective=True):
+def case_of(tallies, rules, *, expected=CERTAIN, objective=True, measures=None):
     shape = (1, len(tallies))
     return build_case(
         rules,
@@ -28,6 +28,7 @@ def case_of(tallies, rules, *, expected=CERTAIN, objective=True):
         expected=np.array([expected]),
         objective=np.full(shape, objective),
         counted=np.ones(shape, dtype=bool),
+        measures=measures,
     )
 
 
@@ -106,7 +107,8 @@ def tallies(draw):
 
 @given(semantics, st.lists(tallies(), min_size=1, max_size=5), st.integers(0, CERTAIN // 5), st.randoms())
 def test_the_judge_agrees_with_the_graph_on_any_part_of_a_case(name, found, expected, dice):
-    case = case_of(found, rules_named("careful", {"semantics": name}), expected=expected)
+    measures = {kind: np.array([dice.choice([0, 0.5, 1])]) for kind in ("pattern", "flip", "unrecorded")}
+    case = case_of(found, rules_named("careful", {"semantics": name}), expected=expected, measures=measures)
     on_table = {"bias", *(id for id in case.arguments if dice.random() < 0.7)}
     evaluation = judge(case, on_table)
     for id, strength in case.graph(on_table).strengths(name).items():

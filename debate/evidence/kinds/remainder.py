@@ -9,7 +9,7 @@ class Remainder(ArgumentKind):
     """It adds no weight: the group's finding already counts, by silencing `pattern`."""
 
     name = "remainder"
-    label = "Left unexplained"
+    label = "What is left"
     purpose = "point to the gap that the features leave across the table"
     local = False
     attacks = ("factors",)

@@ -26,7 +26,7 @@ class Unrecorded(ArgumentKind):
     """It has weight only when the user declares how much to assume."""
 
     name = "unrecorded"
-    label = "Unrecorded factor"
+    label = "Hidden factor"
     purpose = "object that something the table lacks explains the gap"
     local = False
     attacks = ("disadv",)

@@ -13,6 +13,7 @@ from debate.game.view import View
 _NOTHING = 1e-9
 _CALL_PRESENT_COUNTER = 3  # With fewer moves left, a call only hands the other side the last word.
 _ENOUGH_NEIGHBOURHOODS = 2  # To make a case that stands. The referee enters the rest.
+_WORTH_ADDING = 0.25  # Of the score so far.
 
 
 def worthwhile(view: View, legal: Sequence[Move]) -> list[Move]:
@@ -74,7 +75,11 @@ def without_idle_evidence(view: View, legal: Sequence[Move]) -> list[Move]:
 
     def is_idle(move: Move) -> bool:
         stands = move.side == "proponent" and view.strength > _NOTHING
-        enough = stands and (presented >= _ENOUGH_NEIGHBOURHOODS or move.kind == "call")
+        enough = stands and (
+            presented >= _ENOUGH_NEIGHBOURHOODS
+            or move.kind == "call"
+            or view.lasting(str(move.neighbourhood), "proponent") < view.strength * _WORTH_ADDING
+        )
         return enough or "flip" in view.on_table or not would_last(view, move)
 
     return [move for move in legal if move.kind not in ("present", "call") or not is_idle(move)]

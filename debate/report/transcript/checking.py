@@ -18,7 +18,7 @@ from debate.report.transcript.checking_words import check_wording
 from debate.report.transcript.own_words import own_words
 from debate.report.transcript.record import CAVEAT, Record
 from debate.report.transcript.write_up import PEOPLE_LISTED, fits_alike
-from debate.report.voice.scene import explored_ruling
+from debate.report.voice.scene import explored_ruling, is_one_sided
 from debate.support import limits
 from debate.support.errors import InputError, quoted
 
@@ -137,6 +137,7 @@ def _check_moves(record: Record, evidence: Evidence) -> None:
             live = case.graph(on_table).strengths(record.semantics).get("bias", 0.0)
         derived = evidence.evaluation.ruling().strength if step.kind == "verdict" else live
         agree(f"{name}: strength", step.strength, derived, "the graph at that point gives")
+        require(not step.one_sided or is_one_sided(evidence, on_table), f"{name} hides a score that is due.")
     for id in sorted(on_table ^ record.on_table):
         raise Disagreement(f"The moves and the graph differ on whether {quoted(id)} is on the table.")
     require(any(step.kind == "verdict" for step in record.moves), "No move gives the verdict.")

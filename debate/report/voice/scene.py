@@ -138,8 +138,8 @@ def move_variables(
         "score_before": earlier[-1].strength if earlier else 0.0,
         "added": {id: evaluation.strength_of(id) for id in step.adds},
         "replaces": bool(step.removes),
-        "one_sided": _is_one_sided(evidence, after),
-        "was_one_sided": _is_one_sided(evidence, before),
+        "one_sided": is_one_sided(evidence, after),
+        "was_one_sided": is_one_sided(evidence, before),
         "positions": step.positions,
     }
     if step.kind == "verdict":
@@ -159,7 +159,7 @@ def move_variables(
     return variables
 
 
-def _is_one_sided(evidence: Evidence, on_table: frozenset[str]) -> bool:
+def is_one_sided(evidence: Evidence, on_table: frozenset[str]) -> bool:
     """Whether a conclusion is on the table without the rate that tells against it."""
     nodes = evidence.case.nodes
     return any(
