@@ -73,11 +73,13 @@ class Mind:
     @cached_property
     def course(self) -> list[bool]:
         """Whether it found bias before the debate, and after each step."""
-        on_table: frozenset[str] = frozenset()
+        on_table, nodes = frozenset[str](), self._state.evidence.case.nodes
         course = [self.finds_bias(on_table)]
         for step in self._state.history:
             on_table = step.table_after(on_table)
-            is_news = step.kind in ("present", "explore", "undo") or (step.adds and not step.neighbourhood)
+            is_news = step.kind in ("present", "explore", "undo") or any(
+                nodes[id].kind.is_call for id in step.adds
+            )
             course.append(self.finds_bias(on_table) if is_news else course[-1])
         return course
 
