@@ -32,14 +32,16 @@ class Change(NamedTuple):
 def why_decision(turn: Turn) -> None:
     entries = subject_file(Neighbours(turn.group_data, turn.neighbours.row))
     model = _model(turn)
-    ladders = [_ladder(turn, column) for column in turn.group_data.order.features] if model else []
+    ladders = (
+        [_ladder(turn, column, asked=True) for column in turn.group_data.order.features] if model else []
+    )
     flips = turn.group_data.flips
     variables = {
         "against": [entry for entry in entries[:_MOST_NAMED] if entry.effect < 0],
         "in_favour": [entry for entry in entries[-1:] if entry.effect > 0],
         "chance": _chances(turn, [[]])[0],
         "asked": model is not None,
-        "turning": _enough_alone(turn, ladders),
+        "turning": _enough_alone(turn, model, ladders),
         "flips": bool(flips and flips.holds[turn.neighbours.person]),
     }
     turn.agent_says("decision", variables)
@@ -55,15 +57,16 @@ def recourse(turn: Turn) -> None:
         for column in counting
         if not is_personal(column.name, turn.words.column(column.name), described.get(column.name, ""))
     ]
-    asked = [column for column in open_to_change if column.name in turn.features]
-    ladders = [ladder for column in asked or open_to_change if (ladder := _ladder(turn, column))]
-    best = sorted(
-        (max(ladder, key=lambda each: each.gain) for ladder in ladders), key=lambda each: -each.gain
-    )
+    named = [column for column in open_to_change if column.name in turn.features]
+    ladders = [
+        ladder for column in named or open_to_change if (ladder := _ladder(turn, column, asked=bool(model)))
+    ]
+    tops = (max(ladder, key=lambda each: each.gain) for ladder in ladders)
+    best = sorted((each for each in tops if each.gain > 0), key=lambda each: -each.gain)
     plans = [best[:count] for count in range(1, min(len(best), _MOST_NAMED) + 1)]
     chance = _chances(turn, [[]])[0]
-    alone = _enough_alone(turn, ladders) if model or chance < _LIKELY else []
-    enough = [plan for plan, passes in zip(plans, _passes(turn, plans), strict=True) if passes]
+    alone = _enough_alone(turn, model, ladders) if model or chance < _LIKELY else []
+    enough = [plan for plan, passes in zip(plans, _passes(turn, model, plans), strict=True) if passes]
     plan = alone[:1] or next(iter(enough or plans[::-1]), [])
     variables = {
         "asked": model is not None,
@@ -82,8 +85,8 @@ def _model(turn: Turn) -> Model | None:
     return model if model and not model.costly and not _favoured(turn, model, [[]])[0] else None
 
 
-def _ladder(turn: Turn, column: Column) -> list[Change]:
-    """Better values of a feature than the subject's, the nearest first."""
+def _ladder(turn: Turn, column: Column, *, asked: bool) -> list[Change]:
+    """Values to try, the nearest first. A model may treat the group otherwise, so it is asked about all."""
     own, effects = column.codes[turn.neighbours.person], turn.group_data.effects[column.name]
     if own < 0:
         return []
@@ -95,22 +98,21 @@ def _ladder(turn: Turn, column: Column) -> list[Change]:
     return [
         Change(column.name, column.labels[code], int((column.codes == code).argmax()), gain)
         for code in codes
-        if (gain := float(effects[code] - effects[own])) > 0
+        if (gain := float(effects[code] - effects[own])) > 0 or (asked and code != own)
     ]
 
 
-def _enough_alone(turn: Turn, ladders: Sequence[Sequence[Change]]) -> list[Change]:
+def _enough_alone(turn: Turn, model: Model | None, ladders: Sequence[Sequence[Change]]) -> list[Change]:
     steps = [change for ladder in ladders for change in ladder]
     nearest: dict[str, Change] = {}
-    for change, passes in zip(steps, _passes(turn, [[change] for change in steps]), strict=True):
+    for change, passes in zip(steps, _passes(turn, model, [[change] for change in steps]), strict=True):
         if passes:
             nearest.setdefault(change.feature, change)
     return list(nearest.values())[:_MOST_NAMED]
 
 
-def _passes(turn: Turn, plans: Sequence[Sequence[Change]]) -> Mask:
-    model = plans and _model(turn)
-    return _favoured(turn, model, plans) if model else _chances(turn, plans) >= _LIKELY
+def _passes(turn: Turn, model: Model | None, plans: Sequence[Sequence[Change]]) -> Mask:
+    return _favoured(turn, model, plans) if model and plans else _chances(turn, plans) >= _LIKELY
 
 
 def _chances(turn: Turn, plans: Sequence[Sequence[Change]]) -> Floats:
