@@ -132,7 +132,7 @@ class Evaluation:
         """The strength of one of a single subject's arguments. Off the table, it is the base score."""
         if id not in self.strengths and id in self.on_table:
             return float(_strengths(self.case, self.on_table, {}, id)[id])
-        return float(self.strengths.get(id, self.case.nodes[id].base))
+        return float(self.strengths[id] if id in self.strengths else self.case.nodes[id].base)
 
 
 def judge(
