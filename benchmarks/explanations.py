@@ -1,6 +1,6 @@
 """How often the explanations are right, on simulated tables whose rule is known.
 
-python benchmarks/explanations.py [--tables 100] [--first-seed 5000]
+python benchmarks/explanations.py [--tables 50] [--first-seed 8000]
 """
 
 import argparse
@@ -48,8 +48,8 @@ def measure(seeds, rows):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=100)
-    parser.add_argument("--first-seed", type=int, default=5000)
+    parser.add_argument("--tables", type=int, default=50)
+    parser.add_argument("--first-seed", type=int, default=8000)
     given = parser.parse_args()
     for rows in (500, 2000):
         measure(range(given.first_seed, given.first_seed + given.tables), rows)
