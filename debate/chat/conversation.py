@@ -15,6 +15,7 @@ from debate.chat.live_debate import LiveDebate
 from debate.chat.mentions import file_named, mentioned, vocabulary_of
 from debate.chat.turn import Turn
 from debate.evidence.neighbours import Neighbours
+from debate.evidence.subject import Evidence
 from debate.game.moves import CLOSING, REFEREE, Move, Step
 from debate.game.play import asserting, close
 from debate.game.state import State
@@ -22,6 +23,7 @@ from debate.game.strategies.agents import strategies_of
 from debate.report.transcript.heading import case_lines
 from debate.report.transcript.record import HUMAN, ChatLog, ChatThread, Record
 from debate.report.transcript.transcript import Transcript
+from debate.report.transcript.write_up import fits_alike
 from debate.report.voice.polishing import polished, polisher_for
 from debate.report.voice.words import headline
 from debate.scenario.loaded import LoadedScenario
@@ -127,12 +129,23 @@ class Conversation:
         tallies = (
             [(each.id, each.group, each.others) for each in evidence.docket] for evidence in (ours, theirs)
         )
-        if next(tallies) != next(tallies) or ours.evaluation.ruling() != saved.ruling:
+        # Another release may fit the same rows differently.
+        refitted = not fits_alike(saved) and _estimates(ours) != _estimates(theirs)
+        if next(tallies) != next(tallies) or not (refitted or ours.evaluation.ruling() == saved.ruling):
             raise InputError("The saved chat was about another table, or other settings. Give the same ones.")
         steps = [step for step in saved.moves if step.kind not in CLOSING]
-        explored = [(each, each.owner) for each in saved.neighbourhoods if each.explored]
-        self._debate.restore(steps, explored, saved.assertions)
-        self._spoken = len(steps)
+        same_cast = {(each.name, each.role) for each in saved.agents} == {
+            (seat.name, seat.role) for seat in self.state.seats
+        }
+        owned = [(each, each.owner) for each in saved.neighbourhoods if each.explored or same_cast]
+        self._debate.restore(steps, owned, saved.assertions)
+        self._spoken = 0 if refitted else len(steps)
+        if refitted:
+            self._loaded.notify(
+                "The chat was saved by another release. Its counts hold, but the estimates have been made "
+                "afresh, so its moves are scored and worded again."
+            )
+            self._voice()
         if saved.chat:
             self._lines, self._thread = list(saved.chat.lines), saved.chat.thread
 
@@ -299,3 +312,7 @@ class Conversation:
             f"You are the {self._side}.{holding}",
             f'Type what you think ({examples}, "why that decision?", "yes or no?"), Enter to pass, or /help.',
         )
+
+
+def _estimates(evidence: Evidence) -> list[object]:
+    return [evidence.subject.expected, *(found.expected for found in evidence.docket)]

@@ -14,7 +14,7 @@ from debate.game.legality import IllegalMove, legal_moves
 from debate.game.match import Strategy, choice
 from debate.game.moves import HUMAN, SIDES, Move, Step
 from debate.game.play import after, apply, recording, undo
-from debate.game.state import State
+from debate.game.state import State, judged
 from debate.game.strategies.agents import Player
 from debate.game.turns import MOVES_A_TURN, with_floor
 from debate.support import limits
@@ -105,15 +105,18 @@ class LiveDebate:
     def restore(
         self,
         steps: Sequence[Step],
-        explored: Sequence[tuple[Neighbourhood, str]],
+        owned: Sequence[tuple[Neighbourhood, str]],
         assertions: Sequence[Assertion],
     ) -> None:
-        """Carry on from a saved chat's steps and explored neighbourhoods, each with its owner's name."""
+        """Carry on from a saved chat's steps and neighbourhoods, each with its owner's name."""
         state = self.state
         names = [seat.name for seat in state.seats]
         owners, evidence = dict(state.owners), replace(state.evidence, assertions=tuple(assertions))
-        for found, owner in explored:
-            evidence = evidence.including(state.neighbours.gather(found.selection, found.id, explored=True))
+        for found, owner in owned:
+            if found.explored:
+                evidence = evidence.including(
+                    state.neighbours.gather(found.selection, found.id, explored=True)
+                )
             owners[found.id] = names.index(owner) if owner in names else self._agents[0]
         state = replace(state, evidence=evidence, owners=owners)
         try:
@@ -194,6 +197,8 @@ class LiveDebate:
 
 def _carried_over(state: State, step: Step) -> State:
     """A chat may be resumed on the other side, or against other agents, who could not have made the move."""
+    score = judged(state.evidence.case, step.table_after(state.on_table)).strength[0]
+    step = step.model_copy(update={"strength": float(score)})  # It differs if another release saved it.
     try:
         return apply(state, step)
     except IllegalMove:

@@ -1,9 +1,11 @@
 """A chat that is saved and resumed is the chat that was never interrupted."""
 
+import json
 from functools import cache
+from pathlib import Path
 
 import pytest
-from cases import lending, scenario_of
+from cases import command, lending, scenario_of
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -71,3 +73,16 @@ def test_a_chat_can_be_resumed_from_another_seat(side):
     assert [step.text for step in record.moves[:3]] == [step.text for step in saved.moves[:3]]
     assert any(step.inherited for step in record.moves)
     assert replay(record).on_table == record.on_table
+
+
+def test_a_chat_saved_by_the_first_release_resumes_on_fresh_estimates(tmp_path):
+    folder, resumed = Path(__file__).parents[1] / "fixtures/0.1.0", tmp_path / "resumed.json"
+    table = folder / "people.csv"
+    question = ("--favourable", "approved=yes", "--group", "sex=female", "--id", "name")
+    run = command(
+        "chat", table, *question, "--resume", folder / "chat.json", "-o", resumed, typed="/present\n"
+    )
+    assert (run.code, "made afresh" in " ".join(run.err.split())) == (0, True)
+    before, now = (json.loads(path.read_text())["moves"] for path in (folder / "chat.json", resumed))
+    assert [step["adds"] for step in now[: len(before) - 2]] == [step["adds"] for step in before[:-2]]
+    assert command("replay", resumed, "--data", table).code == 0
