@@ -1,12 +1,8 @@
 import os
-import shutil
-from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
-
-from debate import Transcript
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None,
@@ -42,45 +38,3 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"A skip fails in CI: {report.longrepr}"
     return report
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("needs Chromium on the path")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture(scope="module")
-def tab(browser):
-    return browser.new_page()
-
-
-@pytest.fixture
-def opened(tab, tmp_path):
-    """Opens a page, and fails the test on any console error or any request but for the file itself."""
-
-    @contextmanager
-    def open_page(content, width=1280):
-        path, trouble = tmp_path / "case.html", []
-        path.write_text(content if isinstance(content, str) else Transcript(content).to_html(), "utf-8")
-        listeners = {
-            "console": lambda message: trouble.append(message.text),
-            "pageerror": lambda error: trouble.append(error),
-            "request": lambda request: request.url == path.as_uri() or trouble.append(request.url),
-        }
-        for event, listener in listeners.items():
-            tab.on(event, listener)
-        try:
-            tab.set_viewport_size({"width": width, "height": 900})
-            tab.goto(path.as_uri())
-            yield tab
-        finally:
-            for event, listener in listeners.items():
-                tab.remove_listener(event, listener)
-        assert trouble == []
-
-    return open_page
