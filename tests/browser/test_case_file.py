@@ -3,22 +3,30 @@ from itertools import combinations
 
 import pytest
 from cases import lending
-from transcript_cases import EVERY_SHAPE, MARKUP, debated, record_of
+from transcript_cases import MARKUP, debated, record_of
 
 from debate import Transcript
 from debate.evidence.verdict import judge
 from debate.report.transcript.redaction import redacted
 from debate.support.phrasing import printable, score
 
+DRAWN = "#graph > :not([hidden])"
 BOXES = "parts => parts.map(part => part.getBoundingClientRect().toJSON())"
 
 
 def node(page, id):
-    return page.locator(f'.node[data-id="{id}"]')
+    return page.locator(f'{DRAWN} .node[data-id="{id}"]')
 
 
 def showing(page):
-    return set(page.eval_on_selector_all(".node:not(.absent)", "all => all.map(node => node.dataset.id)"))
+    return set(
+        page.eval_on_selector_all(f"{DRAWN} .node:not(.absent)", "all => all.map(node => node.dataset.id)")
+    )
+
+
+def listed(page, column):
+    """One column of the rows that are on show. The number and the tally come before the ids."""
+    return page.locator(f"#listing tr[data-tags]:not([hidden]) td:nth-child({column})").all_text_contents()
 
 
 def exact_score(page):
@@ -30,13 +38,15 @@ def overlap(one, other):
     return across > 0 and min(one["bottom"], other["bottom"]) - max(one["top"], other["top"]) > 1
 
 
-@pytest.mark.parametrize("name", EVERY_SHAPE)
+@pytest.mark.parametrize("name", ["figure-1", "hearing", "loan", "six", "chat", "markup", "favoured"])
 def test_nothing_overlaps_or_spills_wide_or_narrow(opened, name):
     with opened(record_of(name)) as page:
-        labels = page.eval_on_selector_all(".qbaf text", BOXES)
+        labels = page.eval_on_selector_all(f"{DRAWN} text", BOXES)
         assert bool(labels) == record_of(name).profile.has_case
         assert not any(overlap(*pair) for pair in combinations(labels, 2))
-        assert not any(overlap(*pair) for pair in combinations(page.eval_on_selector_all(".node", BOXES), 2))
+        assert not any(
+            overlap(*pair) for pair in combinations(page.eval_on_selector_all(f"{DRAWN} .node", BOXES), 2)
+        )
         assert page.eval_on_selector_all(".node, .box", BOXES) == page.eval_on_selector_all(
             ".node rect, .box rect", BOXES
         )
@@ -61,19 +71,72 @@ def test_stepping_grows_the_graph_and_moves_the_score(opened, name):
         assert exact_score(page) == pytest.approx(record.moves[1].strength)
         page.click("#back")
         assert showing(page) == {"bias"}
+        page.click("#last")
+        assert page.locator(f"{DRAWN} .absent").count() == 0, "What was withdrawn left a hole."
+
+
+def test_the_graph_follows_an_agents_change_of_mind(opened):
+    record = record_of("hearing")
+    stances = next(step.positions for step in record.moves if step.positions).stances
+    place, change = next((place, each.changes[0]) for place, each in enumerate(stances) if each.changes)
+    with opened(record) as page:
+        for move, biased in ((change.move - 1, not change.biased), (change.move, change.biased)):
+            page.locator(".move").nth(move - 1).click()
+            assert (page.locator(".value").nth(place).text_content() == "finds bias") == biased
+
+
+def test_arrow_keys_leave_a_reader_of_another_part_alone(opened):
+    with opened(record_of("one")) as page:
+        page.click("#first")
+        page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        before = page.evaluate("scrollY")
+        page.keyboard.press("ArrowRight")
+        assert page.evaluate("scrollY") == before and page.inner_text("#position").startswith("Move 1 ")
+
+
+def test_the_list_filters_sorts_and_tallies(opened):
+    record = record_of("six")
+    with opened(record) as page:
+        for found in record.neighbourhoods:
+            page.locator(".filter").first.select_option(found.id)
+            tallies = [f"{side.favourable} of {side.count}" for side in (found.group, found.others)]
+            assert page.locator(".tally b").all_inner_texts() == tallies
+            assert listed(page, 1)[-1] == str(found.size) and listed(page, 2)[-1] in tallies
+        heads, place = page.locator("#listing .scroll th").all_inner_texts(), record.columns.index("age")
+        page.select_option("[name=column]", label="age")
+        page.fill("[name=value]", ">=40")
+        for descending in (False, True):
+            page.locator("#listing th button").nth(heads.index("age")).click()
+            ages = (int(person.values[place]) for person in record.people)
+            wanted = sorted((age for age in ages if age >= 40), reverse=descending)
+            assert list(map(int, listed(page, 3 + heads.index("age")))) == wanted != []
+
+
+def test_switching_off_gives_the_verdicts_strength_beside_the_running_score(opened):
+    record = record_of("cherry-picker")
+    id = next(
+        each.id
+        for each in record.arguments
+        if each.kind == "chance" and each.id in record.evidence.case.docket
+    )
+    with opened(record) as page:
+        node(page, id).click()
+        page.check("#switch")
+        without = record.strength - Transcript(record).contributions[id]
+        assert page.is_visible("#docket-score") and page.inner_text("#docket-score") == score(without)
 
 
 def test_opening_an_argument_shows_its_rows(opened):
     record = record_of("one")
     with opened(record) as page:
         node(page, "pos_group_k100").click()
-        ids = page.locator("#detail td:first-child").all_inner_texts()
+        page.click("#list")
+        ids = listed(page, 3)
         assert ids == [person.id for person in record.people if person.in_group]
         assert len(ids) == record.neighbourhoods[0].group.count
         page.keyboard.press("Escape")
         assert page.is_hidden("#detail")
         node(page, "chance_k100").press("Enter")
-        assert page.locator("#detail tbody tr").count() == record.neighbourhoods[0].size
         page.keyboard.press("Space")
         without = record.strength - Transcript(record).contributions["chance_k100"]
         assert exact_score(page) == pytest.approx(without) != record.strength
@@ -81,7 +144,7 @@ def test_opening_an_argument_shows_its_rows(opened):
         assert exact_score(page) == pytest.approx(record.strength)
     with opened(redacted(record)) as page:
         node(page, "pos_group_k100").click()
-        assert page.locator("#detail tr").count() == 0
+        assert page.is_visible("#detail") and page.is_hidden("#list")
 
 
 @pytest.mark.parametrize("semantics", ["linear", "quadratic-energy", "df-quad"])
@@ -114,7 +177,7 @@ def test_switching_off_agrees_with_python(opened, semantics):
 def test_markup_stays_text(opened):
     with opened(record_of("markup")) as page:
         page.locator('.node[data-id^="pos_group"]').first.click()
-        for part in (".lead", "#moves", "#detail-meaning", "#detail-rows", "#people", "#settings"):
+        for part in (".lead", "#moves", "#detail-meaning", "#listing tbody", "#listing form", ".facts"):
             assert printable(MARKUP) in page.text_content(part)
         assert page.locator("img, a").count() == 0
 
@@ -124,6 +187,9 @@ def test_it_reads_without_javascript(browser):
     page = browser.new_page(java_script_enabled=False)
     page.set_content(Transcript(record).to_html())
     assert page.locator(".said").all_inner_texts() == [step.text for step in record.moves]
+    (found,), tallies = record.neighbourhoods, listed(page, 2)
+    assert len(tallies) == found.size and page.is_hidden("#listing form")
+    assert all(f"{side.favourable} of {side.count}" in tallies for side in (found.group, found.others))
     assert page.is_visible(".qbaf") and page.is_hidden("#controls")
     assert node(page, "bias").locator(".strength").text_content() == score(record.strength)
 
