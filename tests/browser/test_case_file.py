@@ -107,7 +107,7 @@ def test_the_list_filters_sorts_and_tallies(opened):
         page.fill("[name=value]", ">=40")
         for descending in (False, True):
             page.locator("#listing th button").nth(heads.index("age")).click()
-            ages = (int(person.values[place]) for person in record.people)
+            ages = (int(person.values[place] or 0) for person in record.people)
             wanted = sorted((age for age in ages if age >= 40), reverse=descending)
             assert list(map(int, listed(page, 3 + heads.index("age")))) == wanted != []
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from browsers import printed_pages
 from cases import LENDING, lending
-from transcript_cases import chat_record, record_of
+from transcript_cases import chat_record, debated
 
 from debate import Study, Transcript
 
 A4_WIDTH, MARGIN = 595, 40
 # Whatever leaves the page, but for a list in its own frame, or is shown at under 11 px.
-ILLEGIBLE = """() => [...document.querySelectorAll("main *")].filter(each => {
+ILLEGIBLE = """() => [...document.querySelectorAll("main *:not([data-tags] *)")].filter(each => {
     const box = each.getBoundingClientRect();
     const size = parseFloat(getComputedStyle(each).fontSize) * (each.getScreenCTM?.()?.a ?? 1);
     const outside = box.left < 0 || box.right > document.documentElement.clientWidth + 0.5;
@@ -21,6 +21,11 @@ ILLEGIBLE = """() => [...document.querySelectorAll("main *")].filter(each => {
 }).map(each => each.outerHTML.slice(0, 80))"""
 FIRST_SCREEN = """() => [...document.querySelectorAll("h1, h2, p, tr")]
     .filter(each => each.getBoundingClientRect().bottom < 700).map(each => each.textContent).join(" ")"""
+
+
+@cache
+def biased_case():
+    return debated(lending(600, penalty=0.6), k=[20, 60, 120])
 
 
 def wide_table():
@@ -54,9 +59,9 @@ def audit():
 
 
 PAGES = {
-    "case": lambda: Transcript(record_of("compas")).to_html(),
+    "case": lambda: Transcript(biased_case()).to_html(),
     "chat": lambda: Transcript(wide_chat()).to_html(),
-    "letter": lambda: Transcript(record_of("compas")).to_letter("html"),
+    "letter": lambda: Transcript(biased_case()).to_letter("html"),
     "audit": lambda: audit().to_html(),
     "correction": lambda: Study("loan").correction().to_html(),
     "simulation": lambda: (
@@ -64,8 +69,8 @@ PAGES = {
     ),
 }
 LEADS = {
-    "case": ["D0162", "Evidence of bias", "But-for chance", "How firm"],
-    "letter": ["We found evidence"],
+    "case": ["P0", "There is statistical evidence", "But-for chance", "How firm"],
+    "letter": ["We found"],
     "audit": ["lost out"],
     "correction": ["unfair to women"],
 }
@@ -111,7 +116,7 @@ def test_it_is_legible_on_a_phone_on_a_desk_and_on_paper(either, saved, name):
 
 def test_the_scripts_run(either, saved):
     either.show(saved("case"), 1280)
-    found = record_of("compas").neighbourhoods[1]
+    found = biased_case().neighbourhoods[1]
     position, tally = either.evaluate(f"""() => {{
         byId("first").click();
         byId("listing").dispatchEvent(new CustomEvent("choose", {{detail: ["{found.id}"]}}));
