@@ -133,8 +133,8 @@ class Pictures:
         graph, about = self._evidence.case.graph(nodes), self._evidence.case.arguments
         arriving: dict[str, list[tuple[Node, str]]] = defaultdict(list)
         for relation, edges in (("attack", graph.attacks), ("support", graph.supports)):
-            for source, target in edges:
-                arriving[target].append((nodes[source], relation))
+            for start, id in edges:
+                arriving[id].append((nodes[start], relation))
         links = []
         for id, parents in arriving.items():
             target = nodes[id]
