@@ -1,6 +1,7 @@
 """Tables that other fairness tools have misread, taken all the way to a verdict."""
 
 import json
+from unittest.mock import ANY
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ def test_the_order_of_rows_and_columns_changes_nothing(rules, subject):
     keys = {"rules": rules, "agents": ["cherry-picker", "opponent"]}
     with threadpool_limits(1):
         first = record(frame, subject, **keys)
-    assert record(shuffled, subject, **keys) == first
+    assert record(shuffled, subject, **keys) == {**first, "column_order": ANY}  # That is for display alone.
 
 
 @pytest.mark.parametrize("blank", ["", "?", None, "NA"])

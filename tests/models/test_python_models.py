@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import numpy as np
 import pandas as pd
@@ -111,7 +112,8 @@ def test_the_users_frame_is_never_changed():
 
 
 def test_the_order_of_rows_and_columns_does_not_matter(estimator):
-    assert record(study(shuffled(PEOPLE), model=estimator)) == record(study(model=estimator))
+    first = record(study(model=estimator))
+    assert record(study(shuffled(PEOPLE), model=estimator)) == {**first, "column_order": ANY}
 
 
 @pytest.mark.parametrize(
