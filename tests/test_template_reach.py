@@ -13,7 +13,7 @@ from cases import command, lending
 
 from debate.llm.classifier import LLMClassifier
 from debate.llm.server import Server
-from debate.support import metering, sandbox
+from debate.support import bundled, metering, sandbox
 from debate.support.plain import FUNCTIONS, Data, plain
 
 SCALARS = (str, int, float, bool, type(None))
@@ -68,6 +68,9 @@ def test_nothing_but_plain_data_and_the_listed_functions_can_be_reached(monkeypa
     seen = {}
     for template, variables in watched.values():
         environment = template.environment
+        if not environment.sandboxed:  # The layout of a report, which no user can replace.
+            assert Path(template.filename).is_relative_to(bundled.folder("templates"))
+            continue
         assert not list(strays(variables, template.name, environment, seen))
         assert set(template.globals) == JINJA_GLOBALS
         assert not any(attributes(each, environment) for each in template.globals.values())

@@ -24,7 +24,7 @@ class CommandStudy(Study):
             server = replace(flags, llm_model=flags.llm_model or model.name).server()
         else:
             server = flags.server() if flags.llm_model else None
-        super().__init__(scenario, llm=server and dict(server), progress=progress)
+        super().__init__(scenario, llm=dict(server) if server else None, progress=progress)
 
     def _notify(self, message: str) -> None:
         note(message)

@@ -108,7 +108,8 @@ def test_users_words_stay_text():
     page = Page(audit.to_html())
     assert name in page.text
     assert {"svg", "circle"} <= {tag for tag, _ in page.tags}
-    assert [tag for tag, given in page.tags if tag == "script" or {"src", "href"} & set(given)] == []
+    assert "script" not in {tag for tag, _ in page.tags}
+    assert {dict(given).get(key) for _, given in page.tags for key in ("src", "href")} == {None, "data:,"}
     assert name in audit.to_text(width=300)
     for output in (audit.to_text(), audit.to_html(), audit.to_csv()):
         assert not re.search("[\x1b\u202e]", output)

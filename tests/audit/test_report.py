@@ -61,7 +61,7 @@ def test_groups_are_ranked_by_harm_and_none_is_hidden():
     frame = with_rates(base=(540, 600), **dict.fromkeys("abcdefg", (60, 100)), z=(5, 100), y=(90, 100))
     audit = Study(frame, favourable="hired=1", group="team", reference="team=base").audit()
     said = first_screen(audit)
-    assert re.search("8 of 9 groups, most of all [^.]* z", said)
+    assert re.search("8 of 9 groups, most of all [^.]* “z”", said)
     assert all(f"team = {name}:" in said for name in "abcdefg")
     assert "team = y:" not in audit.to_text()
 

@@ -111,6 +111,7 @@ def test_short_writes_are_carried_on(monkeypatch):
         def write(self, content):
             return super().write(content[:100])
 
+    lending(2000, penalty=0).drop(columns="name").to_csv("t.csv", index=False)
     stdout = io.TextIOWrapper(Narrow())
     assert status(monkeypatch, *FAIR_GATE, stdout=stdout) == 0
     assert json.loads(stdout.buffer.getvalue())["finding"] == "not-shown"

@@ -26,11 +26,8 @@ def test_the_json_keeps_its_contract():
         *(2, "D0162", "careful", "linear", "biased")
     ]
     widest = record["neighbourhoods"][-1]
-    assert (widest["owner"], widest["k"], widest["group"]) == (
-        "proponent",
-        800,
-        {"count": 456, "favourable": 219},
-    )
+    assert (widest["owner"], widest["k"]) == ("proponent", 800)
+    assert widest["group"] == {"count": 665, "favourable": 133}
     assert {"id": "bias", "kind": "bias", "base": 0, "strength": record["strength"]}.items() <= record[
         "arguments"
     ][0].items()

@@ -72,8 +72,5 @@ def test_flags_by_chance_stay_few_where_real_flags_are_many():
     group_data = by_chance(frame, 0.7 - 0.4 * (frame["sex"] == "female"))
     case = all_cases(group_data, group_data.refused)
     assert judge(case).biased.mean() > 0.5
-    assert (
-        0
-        < flags_by_chance(group_data, case, np.arange(len(group_data.refused)))
-        < 0.03 * len(group_data.refused)
-    )
+    refused = len(group_data.refused)
+    assert 0 < flags_by_chance(group_data, case, np.arange(refused)) < group_data.rules.family_error * refused

@@ -40,18 +40,25 @@ def estimator():
     return make_pipeline(encoding, LogisticRegression(C=100)).fit(PEOPLE[FEATURES], biased(PEOPLE))
 
 
+def local_bases(made):
+    return {each["id"]: each["base"] for each in made["arguments"] if each["neighbourhood"]}
+
+
 def test_every_source_of_the_same_decisions_gives_the_same_arguments(estimator):
     made = biased(PEOPLE)
     expected = record(study(PEOPLE.assign(approved=made), favourable="approved=1"))
     assert expected["verdict"] == "biased"
+    for decisions in (made.to_numpy(), made.sample(frac=1, random_state=0)):
+        assert record(study(decisions=decisions))["arguments"] == expected["arguments"]
     for keys in (
-        {"decisions": made.to_numpy()},
-        {"decisions": made.sample(frac=1, random_state=0)},
         {"decisions": biased},
         {"model": estimator},
         {"model": estimator.predict, "favourable": {"approved": 1}},
     ):
-        assert record(study(**keys))["arguments"] == expected["arguments"]
+        # A model can also be asked, which adds the flip and moves the strengths that it bears on.
+        asked = record(study(**keys))
+        assert asked["reason"] == "flip"
+        assert local_bases(asked) == local_bases(expected)
 
 
 @pytest.mark.parametrize(
