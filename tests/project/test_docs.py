@@ -60,10 +60,16 @@ def not_printed(quoted, printed):
     return [line for line in quoted if blurred(line) not in {*map(blurred, printed.splitlines()), "…"}]
 
 
-def test_the_readme_lists_every_page_and_quotes_a_real_debate():
+def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
-    assert not_printed(blocks(PAGES[0], "text")[0].splitlines(), command("run", "compas").out) == []
+
+
+def test_the_readme_quotes_a_real_debate(shared):
+    question = ("--favourable", "approve=1", "--group", "race=Black", "--words", "pubrec=1=a bankruptcy")
+    said = command("run", shared / "data/boston.csv", *question, "--subject", 541).said
+    pieces = re.split(r"…|\n(?=[A-Z])", blocks(PAGES[0], "text")[0])
+    assert [piece for piece in pieces if " ".join(piece.split()) not in said] == []
 
 
 def test_the_chat_page_quotes_a_real_conversation():
