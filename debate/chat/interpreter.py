@@ -17,8 +17,8 @@ from debate.support import limits
 _YES = ("y", "yes", "yeah", "yep", "yup", "sure", "ok", "okay", "yes please", "yes i do", "correct")
 _NO = ("n", "no", "nope", "nah", "none", "cancel")
 _OPENERS = ("bottom_line", "why_decision", "help")
-# From this score the likeliest reading is worth a plain question, and no menu is needed.
-_WORTH_ASKING = -0.45
+# From this probability the likeliest reading is worth a plain question, and no menu is needed.
+_WORTH_ASKING = 0.3
 # These are answered in plain words, which show how the line was read.
 _UNANNOUNCED = ("small_talk", "disagree")
 
@@ -96,9 +96,9 @@ def _unsure(understanding: Understanding, available: Sequence[str]) -> Reading:
     likeliest = understanding.suggestions
     offered = tuple(each for each in likeliest if each in available and each not in (*ENDINGS, *_UNANNOUNCED))
     opening = "I am not sure what you mean. Type a number, or put it another way:"
-    if (understanding.is_off_topic and understanding.score < _WORTH_ASKING) or not offered:
+    if (understanding.is_off_topic and understanding.probability < _WORTH_ASKING) or not offered:
         offered, opening = _OPENERS, "I can only talk about this case and its table. You could:"
-    elif len(offered) == 1 or (offered[0] == likeliest[0] and understanding.score >= _WORTH_ASKING):
+    elif len(offered) == 1 or (offered[0] == likeliest[0] and understanding.probability >= _WORTH_ASKING):
         return Reading((), (f"Do you mean to {INTENTS[offered[0]]}? (yes/no)",), offered=offered[:1])
     options = (
         f"{number}. {INTENTS[each].capitalize()} ({usage(each).split()[0]})"

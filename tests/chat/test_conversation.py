@@ -146,14 +146,14 @@ def test_a_menu_is_offered_when_unsure():
 
 
 @pytest.mark.parametrize("likeliest", [("concede", "why", "crux"), ("crux", "quit", "why")])
-@pytest.mark.parametrize("score", [-0.9, -0.1])
-def test_an_ending_is_never_offered_and_a_likely_reading_is_asked_about(monkeypatch, likeliest, score):
-    unsure = [Request("hm", Understanding(None, likeliest, score))]
+@pytest.mark.parametrize("probability", [0.1, 0.4])
+def test_an_ending_is_never_offered_and_a_likely_reading_is_asked_about(monkeypatch, likeliest, probability):
+    unsure = [Request("hm", Understanding(None, likeliest, probability))]
     monkeypatch.setattr("debate.chat.interpreter.requests_in", lambda *_: unsure)
     conversation = chat("too-little-evidence")
     reply = conversation.say("hm")
     assert not reply.steps
-    if likeliest[0] == "crux" and score > -0.5:
+    if likeliest[0] == "crux" and probability > 0.3:
         assert (reply.choices, conversation.say("yes").intent) == (("crux",), "crux")
     else:
         assert sorted(reply.choices) == ["crux", "why"]

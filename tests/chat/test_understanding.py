@@ -4,16 +4,19 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from debate.chat.intents import INTENTS
+from debate.chat.language.classifier import WEIGHTS
 from debate.chat.language.corpus import OFF_TOPIC, examples
 from debate.chat.language.details import Vocabulary
 from debate.chat.language.embedding import is_word
 from debate.chat.language.requests import requests_in
 from debate.chat.language.spelling import Speller
+from debate.chat.language.training import fingerprint, fitted
 from debate.chat.language.understanding import understand
 
 
@@ -79,6 +82,8 @@ def test_reads_the_move(text, intent):
         "convince me then",
         "try to convince me",
         "you think you win?",
+        "you win nothing",
+        "you got me wrong",
         "I doubt you're right",
         "you can't make me give up",
         "should I concede?",
@@ -125,8 +130,9 @@ def test_off_topic_text_has_no_intent(text):
 
 def test_a_vocabulary_explains_a_tables_own_words():
     vocabulary = Vocabulary({"acreage": [], "crop": []}, {"crop": {"barley": []}}, ["acreage"], [])
-    assert understand("disregard acreage").intent != "ignore_feature"
-    assert understand("disregard acreage", vocabulary).intent == "ignore_feature"
+    helped = understand("disregard acreage", vocabulary)
+    assert helped.intent == "ignore_feature"
+    assert helped.probability > understand("disregard acreage").probability
     assert understand("barley only", vocabulary).intent == "new_neighbourhood"
 
 
@@ -147,6 +153,18 @@ def test_huge_text_is_safe(unit):
 
 def test_no_sentence_is_taught_as_two_intents():
     assert [text for label, text in examples() if taught()[words(text)] != label and words(text)] == []
+
+
+def test_the_shipped_weights_were_fitted_on_these_examples():
+    with np.load(WEIGHTS) as saved:
+        assert saved["fingerprint"] == fingerprint(), "Run python -m debate.chat.language.training"
+
+
+def test_a_classifier_learns_the_examples_that_it_is_given():
+    classifier = fitted([each for each in examples() if each[0] in ("save", "witness", "pass")])
+    chances = classifier.probabilities(*["export this chat to a file"] * 2)
+    assert sum(chances.values()) == pytest.approx(1)
+    assert chances["save"] > 0.9
 
 
 def test_sentences_that_were_not_taught_are_mostly_understood():

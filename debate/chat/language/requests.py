@@ -19,8 +19,8 @@ _BREAK = re.compile(
 _MOST_PARTS = 4
 # Beside a request, these are only its lead-in.
 _TALK = (None, "small_talk", "disagree", "pass", "help", *ENDINGS)
-# A part must be this typical of its intent to be a request of its own.
-_CLEAR = 0.15
+# A part must be read with this probability to be a request of its own.
+_CLEAR = 0.8
 
 
 class Request(NamedTuple):
@@ -38,7 +38,7 @@ def requests_in(line: str, vocabulary: Vocabulary) -> list[Request]:
     clear = {
         part.understanding.intent: part
         for part in parts
-        if part.understanding.intent not in _TALK and part.understanding.score >= _CLEAR
+        if part.understanding.intent not in _TALK and part.understanding.probability >= _CLEAR
     }
     if len(clear) > 1:
         return list(clear.values())[-2:]

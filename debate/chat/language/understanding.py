@@ -1,36 +1,29 @@
 """Work out which move a line of free text asks for, offline."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 
 from debate.chat.intents import CHALLENGES, ENDINGS
+from debate.chat.language.classifier import shipped
 from debate.chat.language.clauses import Clause, clauses
-from debate.chat.language.corpus import OFF_TOPIC, examples
-from debate.chat.language.features import features
+from debate.chat.language.corpus import OFF_TOPIC
 from debate.chat.language.meaning import is_general
 from debate.chat.language.patterns import is_named, ruled_out
 from debate.chat.language.tokens import plain
 from debate.chat.language.vocabulary import Vocabulary
 from debate.support import limits
 
-# The score that the best intent needs, and its lead over the next. Ending a debate by mistake costs most.
-_NEEDED = (-0.5, 0.15)
-_NEEDED_TO_OBJECT = (-0.35, 0.2)  # An objection is spoken in the user's name.
-_NEEDED_TO_END = (-0.2, 0.4)
-_NEEDED_TO_END_UNNAMED = (0.3, 0.8)
-# The most that words foreign to every intent add to the score for being off topic.
-_STRANGENESS = 0.8
-# A line with a strange word and none of these concepts is off topic, unless it is typical of an intent.
-_ON_TOPIC = (
-    "GROUP PROTECTED SUBJECT GOOD BAD BIAS DATA COLUMN GAP VERDICT MODEL SAMPLE PROXY EVIDENCE STATISTICS "
-    "CHANCE RIG"
-)
-_TYPICAL = 0.1
+# The probability that a reading needs. A move that speaks for the user needs more than an answer does.
+_NEEDED = 0.45
+_NEEDED_TO_SPEAK = 0.65
+_NEEDED_TO_END_UNNAMED = 0.9  # With none of the usual words for conceding or leaving.
 _SHORT = 4
-# Intents that are answered alike when a line could be either, so that neither need lead the other.
-_AKIN = ({"about_feature", "challenge_comparability"}, {"show_score", "recap"}, {"small_talk", OFF_TOPIC})
+# Intents that are answered much alike, so that doubt between them is no reason to ask.
+_AKIN = (
+    {"about_feature", "challenge_comparability"},
+    {"show_score", "recap"},
+    {"show_neighbours", "challenge_comparators"},
+)
 
 
 @dataclass(frozen=True)
@@ -39,8 +32,7 @@ class Understanding:
 
     intent: str | None
     suggestions: tuple[str, ...]
-    # Above 0, the line is typical of the likeliest intent.
-    score: float = field(default=0.0, repr=False, compare=False)
+    probability: float = field(default=0.0, repr=False, compare=False)  # Of the first suggestion.
     is_off_topic: bool = field(default=False, repr=False, compare=False)
 
 
@@ -51,58 +43,26 @@ def understand(text: str, vocabulary: Vocabulary | None = None) -> Understanding
     'challenge_chance'
     """
     text = text[: limits.CHAT_LINE_CHARACTERS]
-    return _reader().read(text if vocabulary is None else _with_stand_ins(text, vocabulary))
+    general = text if vocabulary is None else _with_stand_ins(text, vocabulary)
+    sentence = clauses(general)
+    if not sentence or not re.search("[a-zA-Z0-9]", general):
+        # Nothing is left of "hey" or "hmm" once the fillers are dropped.
+        intent = "small_talk" if re.search("[a-zA-Z]", text) else "help" if "?" in text else None
+        return Understanding(intent, (intent or "help", "why", "show_score"), is_off_topic=not intent)
+    chances = shipped().probabilities(general, text) | dict.fromkeys(ruled_out(sentence), 0.0)
+    off_topic = chances.pop(OFF_TOPIC)
+    best, second, third, *_ = sorted(chances, key=lambda label: -chances[label])
+    probability = sum(chances[label] for label in next((akin for akin in _AKIN if best in akin), {best}))
+    is_sure = probability >= _needed(best, sentence)
+    return Understanding(
+        best if is_sure else None, (best, second, third), probability, off_topic > probability
+    )
 
 
-class Reader:
-    """Understands sentences by the labelled examples that it is given."""
-
-    def __init__(self, labelled: Iterable[tuple[str, str]]) -> None:
-        from sklearn.feature_extraction import FeatureHasher
-        from sklearn.feature_extraction.text import TfidfTransformer
-        from sklearn.pipeline import make_pipeline
-        from sklearn.svm import LinearSVC
-
-        read = [(label, clauses(text)) for label, text in labelled]
-        self._classifier = make_pipeline(
-            FeatureHasher(2**17, alternate_sign=False),
-            TfidfTransformer(),
-            LinearSVC(C=2, dual=True, tol=0.1, random_state=0),
-        ).fit((features(sentence) for _, sentence in read), [label for label, _ in read])
-        on_topic = (clause for label, sentence in read if label != OFF_TOPIC for clause in sentence)
-        self._familiar = {term.tag for clause in on_topic for term in clause} - {"ELSEWHERE"}
-
-    def read(self, text: str) -> Understanding:
-        sentence = clauses(text)
-        if not sentence:
-            # Nothing is left of "hey" or "hmm" once the fillers are dropped.
-            intent = "small_talk" if re.search("[a-zA-Z]", text) else "help" if "?" in text else None
-            return Understanding(intent, (intent or "help", "why", "show_score"), is_off_topic=not intent)
-        scores = self._scores(sentence)
-        ranked = sorted(scores, key=lambda label: -scores[label])
-        best = ranked[0]
-        rival = next(label for label in ranked[1:] if {best, label} not in _AKIN)
-        score, lead = _NEEDED_TO_OBJECT if best in CHALLENGES else _NEEDED
-        if best in ENDINGS:
-            score, lead = _NEEDED_TO_END if is_named(best, sentence) else _NEEDED_TO_END_UNNAMED
-        sure = best != OFF_TOPIC and scores[best] >= max(score, scores[rival] + lead)
-        ranked.remove(OFF_TOPIC)
-        return Understanding(best if sure else None, tuple(ranked[:3]), scores[ranked[0]], best == OFF_TOPIC)
-
-    def _scores(self, sentence: list[Clause]) -> dict[str, float]:
-        found = self._classifier.decision_function([features(sentence)])[0]
-        scores = dict(zip(self._classifier.classes_.tolist(), found.tolist(), strict=True))
-        terms = [term for clause in sentence for term in clause]
-        strange = sum(term.tag not in self._familiar for term in terms)
-        scores[OFF_TOPIC] += _STRANGENESS * strange / (strange + sum(term.is_concept for term in terms) or 1)
-        if strange and not any(term.tag in _ON_TOPIC.split() for term in terms):
-            scores[OFF_TOPIC] = max(scores[OFF_TOPIC], _TYPICAL)
-        return scores | dict.fromkeys(ruled_out(sentence), float("-inf"))
-
-
-@cache
-def _reader() -> Reader:
-    return Reader(examples())
+def _needed(intent: str, sentence: list[Clause]) -> float:
+    if intent in ENDINGS and not is_named(intent, sentence):
+        return _NEEDED_TO_END_UNNAMED
+    return _NEEDED_TO_SPEAK if intent in (*CHALLENGES, *ENDINGS) else _NEEDED
 
 
 def _with_stand_ins(text: str, vocabulary: Vocabulary) -> str:
