@@ -20,7 +20,7 @@ _NEEDED_TO_END_UNNAMED = 0.9  # With none of the usual words for conceding or le
 _SHORT = 4
 # Intents that are answered much alike, so that doubt between them is no reason to ask.
 _AKIN = (
-    {"about_feature", "challenge_comparability"},
+    {"about_feature", "challenge_comparability", "challenge_factors"},
     {"show_score", "recap"},
     {"show_neighbours", "challenge_comparators"},
 )
