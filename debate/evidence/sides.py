@@ -8,10 +8,9 @@ from debate.support.errors import quoted
 from debate.support.phrasing import first_few, listed, printable
 from debate.support.schema import Strict
 from debate.table.columns import Column, Mask
-from debate.table.conditions import Condition
+from debate.table.conditions import OPPOSITE, Condition
 from debate.table.table import Table
 
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _VALUES_NAMED = 8
 
 
@@ -38,8 +37,8 @@ def sides_of(table: Table, settings: Settings, population: Population) -> Sides:
 def _the_rest(condition: Condition, column: Column, rest: Mask) -> str:
     if not rest.any():
         return "none"
-    if condition.operator in _OPPOSITE:
-        return f"{column.name} {_OPPOSITE[condition.operator]} {condition.values[0]}"
+    if condition.operator in OPPOSITE:
+        return f"{column.name} {OPPOSITE[condition.operator]} {condition.values[0]}"
     labels = [column.labels[code] for code in np.flatnonzero(np.bincount(column.codes[rest]))]
     labels = [quoted(label) if "," in label else label for label in labels]
     return f"{column.name} = {listed(first_few(labels, _VALUES_NAMED), 'or')}"

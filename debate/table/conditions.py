@@ -20,6 +20,7 @@ from debate.table.dates import date_labels
 from debate.table.table import Table, column_name
 
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
+OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _ALIASES = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _OPERATOR = re.compile(r"<=|>=|!=|~=|==|[=<>≤≥≠]")
 # As in CSV, a quote within quotes is doubled.

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from debate.chat.answers.people import show_neighbours
 from debate.chat.answers.table import average, lacks
 from debate.chat.turn import Turn
 from debate.evidence.explanations.calls import without
@@ -19,11 +20,14 @@ _ALIKE = 0.1  # The share of people on either side of the subject who count as h
 def about_feature(turn: Turn) -> None:
     if turn.features:
         return turn.agent_says("feature", {"features": [_feature(turn, name) for name in turn.features[:2]]})
-    if not lacks(turn, "FEATURE", "CATEGORY"):
-        split = split_gap(turn.group_data)
-        deciding = [column.name for column in criteria(turn.group_data)][:_MOST_NAMED]
-        turn.agent_says("factors", {"deciding": deciding, "split": split, "real": split.real[:_MOST_NAMED]})
-    return None
+    if lacks(turn, "FEATURE", "CATEGORY"):
+        return None
+    if turn.terms("SHOW") and not turn.terms("MOST", "MATTER", "COLUMN"):
+        return show_neighbours(turn)  # It has the subject's whole file.
+    split = split_gap(turn.group_data)
+    deciding = [column.name for column in criteria(turn.group_data)][:_MOST_NAMED]
+    variables = {"deciding": deciding, "split": split, "real": split.real[:_MOST_NAMED]}
+    return turn.agent_says("factors", variables)
 
 
 def _feature(turn: Turn, name: str) -> dict[str, object]:

@@ -7,12 +7,15 @@ from debate.evidence.verdict import judge
 from debate.report.voice.scene import explored_ruling, objection, seen, verdict_variables
 
 WHY_LEVELS = 4
+# A question with one of these concepts is about how people are matched, not about the score.
+_METHOD_LEVEL, _OF_METHOD = 3, ("NEAR", "NEIGHBOURS", "ALIKE", "METHOD")
 
 
 def why(turn: Turn) -> None:
     """From the score, to a neighbourhood's conclusion, to how its figures are made, to the rows."""
     if turn.command.follows:
         return turn.referee_says("basis", {"answer": turn.command.follows})
+    level = max(turn.repeats + 1, _METHOD_LEVEL if turn.terms(*_OF_METHOD) else 1)
     if turn.repeats + 1 >= WHY_LEVELS:
         return show_neighbours(turn)
     state = turn.debate.state
@@ -25,7 +28,7 @@ def why(turn: Turn) -> None:
         for name in state.live
         if state.is_presented(name)
     ]
-    return turn.referee_says("why", {"level": turn.repeats + 1, "conclusions": conclusions})
+    return turn.referee_says("why", {"level": level, "conclusions": conclusions})
 
 
 def show_score(turn: Turn, *, explored: bool = False) -> None:
@@ -39,6 +42,7 @@ def show_score(turn: Turn, *, explored: bool = False) -> None:
         "explored": explored_ruling(state.evidence, everything),
         "retrial": None if variant is turn.neighbours else variant.bare_evidence.evaluation.ruling(),
         "n": seen(found, turn.words) if explored else None,
+        "countered": state.is_countered(found.id),
     }
     turn.referee_says("score", variables, private=explored)
 

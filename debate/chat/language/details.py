@@ -9,6 +9,7 @@ from debate.chat.language.identifiers import take_path, take_subject
 from debate.chat.language.tokens import Token
 from debate.chat.language.vocabulary import Mention, Vocabulary
 from debate.support import limits
+from debate.table.conditions import OPPOSITE
 
 __all__ = ["Details", "Vocabulary", "details"]
 
@@ -64,7 +65,6 @@ _AFTER = {
 _RANGE = rf"(?P<n>{_NUMBER}) (?:and |to )?(?P<high>{_NUMBER})"
 _DECADES = "twenties thirties forties fifties sixties seventies"
 _EXCLUDING = r"\b(?:exclude|excluding|except|leave out|drop|remove|nobody|no one) (?:\S+ ){0,4}$"
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _INSTEAD = r"(?:instead of|rather than|as opposed to|and not|, not)"
 _ARTICLE = r"(?:(?:an?|the|being|having|for|with) ){0,2}"
 _NEGATION = (
@@ -197,7 +197,7 @@ class _Sentence:
             for operator, words in operators.items():
                 for column, match in self._take_with_column(form.replace("OP", words)):
                     excluded = re.search(_EXCLUDING, match.string[: match.start()][-80:])
-                    yield column, _OPPOSITE[operator] if excluded else operator, match["n"]
+                    yield column, OPPOSITE[operator] if excluded else operator, match["n"]
         for match in self._take(rf"(?:{_NEGATION}|!=) {_ARTICLE}(?P<value>V\d+)"):
             column, value = self._mentions[match["value"]][0]
             yield column, "!=", str(value)

@@ -12,7 +12,7 @@ from debate.report.voice import grammar, lexicon
 from debate.support.errors import InputError, quoted, unknown
 from debate.support.phrasing import isolated, listed, rounded
 from debate.support.schema import Strict
-from debate.table.conditions import Condition
+from debate.table.conditions import OPPOSITE, Condition
 
 _PHRASES = ("favourable", "group", "others", "worse", "people")
 _BOUNDS = {
@@ -65,8 +65,12 @@ class Words(Strict):
         group = self.describing(settings.group)
         if settings.reference or others_share:
             others = self.describing(settings.reference or others_share)
+        elif len(settings.group) > 1:
+            others = "are outside the group"
+        elif rest := OPPOSITE.get(settings.group[0].operator):
+            others = self.describing([settings.group[0].model_copy(update={"operator": rest})])
         else:
-            others = grammar.negated(group) if len(settings.group) == 1 else "are outside the group"
+            others = grammar.negated(group)
         decision = settings.favourable
         defaults = {
             "favourable": lexicon.decided(decision) or f"got {self.conditions([decision])}",
