@@ -10,11 +10,10 @@ from debate.evidence.description import spans
 from debate.evidence.explanations.factors import difference_on, parts_among
 from debate.evidence.facts import ExpectedSums, GroupFinding, Neighbourhood, Obstacle, Profile, Tally, Totals
 from debate.evidence.group_data import GroupData
-from debate.evidence.meanings import all_hold
+from debate.evidence.meanings import all_hold, resolved_conditions
 from debate.evidence.neighbourhoods.objectivity import skipped_people
 from debate.evidence.neighbourhoods.profiles import profile_ranks
 from debate.evidence.neighbourhoods.selection import Selection, ball
-from debate.evidence.settings import resolved_conditions
 from debate.evidence.subject import Evidence
 from debate.support.errors import InputError, quoted, unknown
 from debate.table.columns import Floats, Ints, Mask

@@ -6,8 +6,7 @@ from typing import Annotated, Self, TypeVar
 import pandas as pd
 from pydantic import Field, model_validator
 
-from debate.evidence.meanings import Meanings, resolved_names
-from debate.evidence.meanings import resolved_conditions as resolved_conditions
+from debate.evidence.meanings import Meanings, resolved_conditions, resolved_names
 from debate.evidence.neighbourhoods.selection import Conditions, Names, Selection, Selections
 from debate.evidence.rules import Rules
 from debate.support import limits

@@ -9,9 +9,9 @@ from typing import TypeAlias
 import numpy as np
 
 from debate.evidence.groups import occurring_groups, own_group
-from debate.evidence.meanings import all_hold
+from debate.evidence.meanings import all_hold, resolved_conditions
 from debate.evidence.neighbourhoods.profiles import profile_ranks
-from debate.evidence.settings import Settings, resolved_conditions
+from debate.evidence.settings import Settings
 from debate.support import limits
 from debate.support.errors import InputError
 from debate.table.columns import Mask

@@ -7,8 +7,7 @@ from debate.chat.mentions import conditions_in
 from debate.chat.turn import Turn
 from debate.evidence.explanations.file import tallies
 from debate.evidence.facts import Tally
-from debate.evidence.meanings import all_hold
-from debate.evidence.settings import resolved_conditions
+from debate.evidence.meanings import all_hold, resolved_conditions
 from debate.report.voice.words import Words
 from debate.support.errors import InputError
 from debate.table.columns import Column, Mask
