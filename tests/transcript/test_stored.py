@@ -71,3 +71,10 @@ def test_it_opens_whole_with_other_wording_and_another_model(monkeypatch):
     monkeypatch.setattr(narrator.Narrator, "say", reworded)
     notes = assert_opens_whole(FOLDER / "0.1.0/careful.json").err
     assert "could not be fully checked" in notes and "Estimated afresh" in notes
+
+
+def test_the_first_releases_table_is_read_as_it_was_then():
+    """It took quarters, times, bands and numbers with a common word among them for categories."""
+    folder = Path(__file__).with_name("read_by_0.1.0")
+    recounted = command("replay", folder / "run.json", "--data", folder / "people.csv")
+    assert (recounted.code, "it gives the same counts" in recounted.err) == (0, True)

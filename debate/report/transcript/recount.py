@@ -14,6 +14,7 @@ from debate.report.transcript.agreeing import Disagreement, agree, require
 from debate.report.transcript.checking import can_rank_again, check_positions
 from debate.report.transcript.checking_words import check_phrases
 from debate.report.transcript.record import Record
+from debate.report.transcript.redaction import WITHHELD
 from debate.report.transcript.write_up import data_summary, fits_alike, listed_people
 from debate.report.voice.words import Words, headline
 from debate.support.errors import InputError, quoted
@@ -28,7 +29,8 @@ _ESTIMATED = {"expected", "factors", "difference", "spans", "obstacle", "giveawa
 def recount(record: Record, rows: pd.DataFrame | Table) -> list[str]:
     """Raises the first Disagreement. Returns notes on what could not be checked."""
     settings = record.settings
-    if record.redacted and (settings.keep or settings.unknown or settings.where):
+    choosing = (*settings.keep, *settings.unknown, *settings.where)
+    if record.redacted and any(WITHHELD in condition.values for condition in choosing):
         raise InputError(
             "The values that chose this transcript's rows are redacted. Replay it without --data."
         )
@@ -98,12 +100,12 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
         if record.format_version > 1:
             agree("Who was compared", record.sides, str(group_data.sides), _BASIS)
             agree("The doubts", record.doubts, group_data.doubts, _BASIS)
-    except Disagreement as difference:
+    except Disagreement:
         if fits_alike(record):
             raise
         ruling = evidence.evaluation.ruling()
         return [
-            f"The counts agree, but the estimates do not. {difference} The transcript names other software "
+            f"The counts agree, but the estimates do not. The transcript names other software "
             f"(bias-debate {record.product_version}, scikit-learn {record.scikit_learn_version}), which "
             f"could explain that. Estimated afresh, the verdict is “{headline(ruling).lower()}”, strength "
             f"{score(ruling.strength)}; the transcript has “{headline(record.ruling).lower()}”, strength "
