@@ -51,7 +51,8 @@ def test_a_decision_is_put_in_everyday_words(favourable, said, opposite):
 def test_a_group_is_named_by_its_values(group, many, one):
     words = words_for("approved=yes", *group)
     assert (words.noun(words.group), words.agree(words.group, 1)) == (many, one)
-    assert words.noun(words.others) == "other applicants"
+    others = "applicants aged under 60" if group == ["age>=60"] else "other applicants"
+    assert words.noun(words.others) == others
 
 
 def test_no_format_that_a_person_reads_has_an_unrounded_figure():
