@@ -92,7 +92,7 @@ def main():
     arguments = parser(__doc__).parse_args()
     frame = adult(arguments.data)
     frame = frame.head(max(4 * FOUND, round(len(frame) * arguments.scale)))
-    group_data = prepared(frame)
+    group_data = prepared(frame, learned_weights=False)  # Weights would not fit in faiss's 16 bytes.
     searches, radii = rivals(group_data), our_radii(group_data)
 
     cores = os.cpu_count()

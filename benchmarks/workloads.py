@@ -61,18 +61,19 @@ def jittered(frame, rows):
 
 
 def continuous(rows, features=30):
-    """Independent normal features: no two rows merge and no part of the table can be skipped."""
+    """Independent normal features that all count: no two rows merge and no part of the table can be skipped."""
     random = np.random.default_rng(0)
     values = random.normal(size=(rows, features)).round(4)
     frame = pd.DataFrame(values, columns=[f"x{place}" for place in range(features)])
     frame["sex"] = random.choice(["Female", "Male"], rows)
-    frame["approved"] = np.where(values[:, :5].sum(axis=1) + random.logistic(size=rows) > 0, "yes", "no")
+    frame["approved"] = np.where(values.sum(axis=1) / 2 + random.logistic(size=rows) > 0, "yes", "no")
     return frame
 
 
-def prepared(frame) -> GroupData:
+def prepared(frame, **settings) -> GroupData:
     """The table encoded and the model fitted, so that only the counts are left to do."""
-    loaded = LoadedScenario(Scenario().overridden(QUESTION), frame, notify=lambda note: None)
+    scenario = Scenario().overridden(QUESTION | {"settings": settings})
+    loaded = LoadedScenario(scenario, frame, notify=lambda note: None)
     group_data = loaded.group_data(loaded.settings.group)
     _ = group_data.space, group_data.marks, group_data.obstacle
     return group_data
