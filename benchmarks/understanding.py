@@ -10,6 +10,7 @@ that the set stays unseen by whoever tunes the classifier.
 
 import argparse
 import logging
+import re
 import runpy
 import sys
 from collections import Counter, defaultdict
@@ -17,6 +18,7 @@ from pathlib import Path
 
 from debate import Study
 from debate.chat.intents import ENDINGS, INTENTS
+from debate.chat.language.corpus import examples
 
 HERE = Path(__file__).parent
 OFF_TOPIC = "off_topic"
@@ -51,6 +53,10 @@ def outcome(labels, reply):
     return "right" if (reply.intent or OFF_TOPIC) in labels else "wrong" if reply.intent else "unsure"
 
 
+def bare(text):
+    return " ".join(re.findall(r"\w+", text.lower().replace("'", "")))
+
+
 def report(name, counts):
     print(f"{name:28}{counts.total():6}", *(f"{counts[each] / counts.total():7.1%}" for each in OUTCOMES))
 
@@ -73,14 +79,19 @@ def main():
         said = replies(studies[name], [text for _, text in lines])
         results += [(name, *line, reply) for line, reply in zip(lines, said, strict=True)]
 
-    by_table, by_label = defaultdict(Counter), defaultdict(Counter)
+    taught = {bare(text) for _, text in examples()}
+    by_table, by_label, untaught, strict = defaultdict(Counter), defaultdict(Counter), Counter(), Counter()
     for name, labels, text, reply in results:
+        untaught[outcome(labels, reply)] += bare(text) not in taught
+        strict[outcome(labels[:1], reply)] += 1
         by_table[name][outcome(labels, reply)] += 1
         by_label[labels[0]][outcome(labels, reply)] += 1
         if options.show and outcome(labels, reply) != "right":
             print(f"{labels[0]} read as {reply.intent or reply.choices}: {text}")
     print(f"{'':28}{'lines':>6}", *(f"{each:>7}" for each in OUTCOMES))
     report("All", sum(by_table.values(), Counter()))
+    report("Not among the examples", untaught)
+    report("By the first label alone", strict)
     for name, counts in (*by_table.items(), *sorted(by_label.items())):
         report(name, counts)
 

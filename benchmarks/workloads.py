@@ -61,7 +61,7 @@ def jittered(frame, rows):
 
 
 def continuous(rows, features=30):
-    """Independent normal features that all count: no two rows merge and no part of the table can be skipped."""
+    """Independent normal features that all count: no two rows merge and no block can be skipped."""
     random = np.random.default_rng(0)
     values = random.normal(size=(rows, features)).round(4)
     frame = pd.DataFrame(values, columns=[f"x{place}" for place in range(features)])

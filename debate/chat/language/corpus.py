@@ -29,7 +29,7 @@ def examples() -> tuple[tuple[str, str], ...]:
 
 
 @cache
-def ordinary_words() -> Counter[str]:
-    """How often the examples use each word. None is a typo, however near a column's name it comes."""
-    written = " ".join(sentence for _, sentence in examples())
+def ordinary_words(*intents: str) -> Counter[str]:
+    """How often these intents' examples, or all, use each word. None is a typo, however like a column."""
+    written = " ".join(sentence for label, sentence in examples() if label in intents or not intents)
     return Counter(re.findall(r"[a-z]+", written.replace("'", "").lower()))

@@ -9,8 +9,12 @@ from debate.chat.language.corpus import ordinary_words, word_table
 from debate.chat.language.embedding import embedded, is_word
 
 _ALIKE = 0.4
-# A word that the examples use this often is part of any debate.
-_COMMON = 6
+# A word that is used this often in lines that seldom name a column is part of any debate.
+_COMMON = 4
+_ABOUT_NO_COLUMN = (
+    *("bottom_line", "challenge_chance", "challenge_objectivity", "challenge_size", "concede", "crux"),
+    *("disagree", "help", "next_steps", "pass", "recap", "show_neighbours", "show_score", "why"),
+)
 _OF_THINGS = (None, "FEATURE", "CATEGORY")
 _PERSONAL = re.compile(
     r"\b(?:age[ds]?|dob|birth\w*|born|sex\w*|gender|(?:fe)?male|wom[ae]n|race|racial|ethnic\w*|black|white|hispan\w*"
@@ -24,7 +28,9 @@ T = TypeVar("T")
 def is_general(word: str) -> bool:
     """Whether the word has a use in any debate, whatever the table."""
     concept = concept_of(word)
-    return concept not in _OF_THINGS or (concept is None and ordinary_words()[word] >= _COMMON)
+    return concept not in _OF_THINGS or (
+        concept is None and ordinary_words(*_ABOUT_NO_COLUMN)[word] >= _COMMON
+    )
 
 
 def is_personal(*names: str) -> bool:
