@@ -28,9 +28,8 @@ T = TypeVar("T")
 def is_general(word: str) -> bool:
     """Whether the word has a use in any debate, whatever the table."""
     concept = concept_of(word)
-    return concept not in _OF_THINGS or (
-        concept is None and ordinary_words(*_ABOUT_NO_COLUMN)[word] >= _COMMON
-    )
+    is_common = ordinary_words(*_ABOUT_NO_COLUMN)[word] >= _COMMON
+    return concept not in _OF_THINGS or (concept is None and is_common)
 
 
 def is_personal(*names: str) -> bool:
