@@ -14,6 +14,7 @@ from debate.chat.language.classifier import WEIGHTS
 from debate.chat.language.corpus import OFF_TOPIC, examples
 from debate.chat.language.details import Vocabulary
 from debate.chat.language.embedding import is_word
+from debate.chat.language.meaning import is_general
 from debate.chat.language.requests import requests_in
 from debate.chat.language.spelling import Speller
 from debate.chat.language.training import fingerprint, fitted
@@ -193,6 +194,10 @@ def test_sentences_that_were_not_taught_are_mostly_understood():
 )
 def test_a_line_may_hold_two_requests(line, intents):
     assert [request.understanding.intent for request in requests_in(line, Vocabulary())] == intents
+
+
+def test_a_word_for_a_feature_can_name_a_column_however_often_it_is_taught():
+    assert [word for word in ("attendance", "revenue", "maybe", "rent") if is_general(word)] == ["maybe"]
 
 
 def test_wordllama_is_not_imported_since_that_sets_up_logging():

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from debate.chat.intents import CHALLENGES, ENDINGS
 from debate.chat.language.classifier import shipped
 from debate.chat.language.clauses import Clause, clauses
-from debate.chat.language.corpus import OFF_TOPIC
+from debate.chat.language.corpus import OFF_TOPIC, ordinary_words
 from debate.chat.language.meaning import is_general
 from debate.chat.language.patterns import is_named, ruled_out
-from debate.chat.language.tokens import plain
+from debate.chat.language.tokens import Token, plain
 from debate.chat.language.vocabulary import Vocabulary
 from debate.support import limits
 
@@ -18,6 +18,7 @@ _NEEDED = 0.45
 _NEEDED_TO_SPEAK = 0.65
 _NEEDED_TO_END_UNNAMED = 0.9  # With none of the usual words for conceding or leaving.
 _SHORT = 4
+_FAMILIAR = 20  # The examples teach a word that they use so often better than a stand-in would.
 # Intents that are answered much alike, so that doubt between them is no reason to ask.
 _AKIN = (
     {"about_feature", "challenge_comparability", "challenge_factors"},
@@ -70,9 +71,13 @@ def _with_stand_ins(text: str, vocabulary: Vocabulary) -> str:
     text = plain(text)
     # In a long line, some word is bound to be a little like a column.
     for span, meant in list(vocabulary.names_in(text, loosely=len(text.split()) <= _SHORT)):
-        if meant and not (len(span) == 1 and (is_general(span[0].text) or span[0].is_number)):
+        if meant and not (len(span) == 1 and _speaks_for_itself(span[0])):
             column, value = meant[0]
             kinds = ("race", "women") if column in vocabulary.protected else ("income", "felonies")
             typed = r"[\W_]*".join(re.escape(token.typed) for token in span)
             text = re.sub(rf"(?<![^\W_]){typed}(?![^\W_])", kinds[value is not None], text, count=1)
     return text
+
+
+def _speaks_for_itself(word: Token) -> bool:
+    return word.is_number or is_general(word.text) or ordinary_words()[word.text] >= _FAMILIAR
