@@ -17,6 +17,7 @@ from debate.support import limits
 _NEEDED = 0.45
 _NEEDED_TO_SPEAK = 0.65
 _NEEDED_TO_END_UNNAMED = 0.9  # With none of the usual words for conceding or leaving.
+_WARY = 3  # How heavily the chance of being off topic counts against a reading.
 _SHORT = 4
 _FAMILIAR = 20  # The examples teach a word that they use so often better than a stand-in would.
 # Intents that are answered much alike, so that doubt between them is no reason to ask.
@@ -54,7 +55,7 @@ def understand(text: str, vocabulary: Vocabulary | None = None) -> Understanding
     off_topic = chances.pop(OFF_TOPIC)
     best, second, third, *_ = sorted(chances, key=lambda label: -chances[label])
     probability = sum(chances[label] for label in next((akin for akin in _AKIN if best in akin), {best}))
-    is_sure = probability >= _needed(best, sentence)
+    is_sure = probability - _WARY * off_topic >= _needed(best, sentence)
     return Understanding(
         best if is_sure else None, (best, second, third), probability, off_topic > probability
     )
