@@ -8,7 +8,7 @@ import typer
 from debate.cli.console import Output, OutputFile, note, progress_bar, report
 from debate.cli.options import SourceFlags, flag, with_flag_groups
 from debate.support.errors import InputError
-from debate.support.files import reserve, reserve_folder
+from debate.support.files import reserve_each, reserve_folder
 
 if TYPE_CHECKING:
     from debate.analyses.audit.report import Audit
@@ -54,8 +54,9 @@ def audit(
     scenario = source.scenario()
     folder = None if cases is None else _folder(output, format)
     out = Output.chosen(format, None if folder else output, Audit.formats)
-    if review:
-        reserve(review)
+    reserve_each(out.path, review)
+    if folder and folder.is_dir():
+        reserve_each(folder / "index.html", folder / "review.csv")
     with progress_bar() as progress:
         found = source.study(scenario, progress).audit(
             against=against,

@@ -20,6 +20,7 @@ from debate.support.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from debate.evidence.flips import Flipper
     from debate.scenario.file import Scenario
     from debate.table.table import Table
 
@@ -58,7 +59,7 @@ def replay(
         unchecked = check(record)
         if data is not None:
             scenario = load_scenario(data).overridden(reading.keys())
-            unchecked += recount(record, _rows(scenario.with_meanings_of(record.settings)))
+            unchecked += recount(record, *_rows_and_model(scenario.with_meanings_of(record.settings)))
             if sorted(map(str, scenario.group)) == sorted(map(str, record.settings.group)):
                 check_phrases(record, scenario.words)
     except Disagreement as disagreement:
@@ -78,15 +79,16 @@ def replay(
     write_transcript(with_polish(record, server), out, form.excerpt)
 
 
-def _rows(scenario: "Scenario") -> "pd.DataFrame | Table":
+def _rows_and_model(scenario: "Scenario") -> "tuple[pd.DataFrame | Table, Flipper | None]":
     """A scenario's model makes its decisions again."""
     from debate.scenario.loaded import LoadedScenario
     from debate.table.reading import read_frame
 
     if scenario.model is None:
-        return read_frame(Path(str(scenario.data)), scenario)
+        return read_frame(Path(str(scenario.data)), scenario), None
     if scenario.model.kind == "llm":
         raise InputError(
             "A replay does not ask an LLM to decide again. Give --data a table of its decisions."
         )
-    return LoadedScenario(scenario, notify=note).table
+    loaded = LoadedScenario(scenario, notify=note)
+    return loaded.table, loaded.flipper

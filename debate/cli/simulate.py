@@ -7,6 +7,7 @@ from debate.cli.console import Output, OutputFile, progress_bar
 from debate.cli.options import SourceFlags, flag, with_flag_groups
 from debate.cli.transcripts import FORMATS, write_transcript
 from debate.support.errors import InputError, quoted
+from debate.support.files import reserve_each
 
 
 @with_flag_groups
@@ -41,6 +42,7 @@ def simulate(
     scenario = source.scenario(agents=agent)
     out = Output.chosen(format, output, Simulation.formats)
     saved = list(map(_numbered_file, save or ()))
+    reserve_each(out.path, *(file.path for _, file in saved))
     with progress_bar() as progress:
         study = source.study(scenario, progress)
         simulation = study.simulate(moves=moves, cases=cases, ground_truth=ground_truth, seed=seed)

@@ -91,6 +91,16 @@ def reserve(path: Path) -> None:
     guard.outputs.add(path)
 
 
+def reserve_each(*paths: Path | None) -> None:
+    """The outputs of one command, none of which may replace another."""
+    taken = set()
+    for path in filter(None, paths):
+        reserve(path)
+        if path.resolve() in taken and (path.is_file() or not path.exists()):
+            raise InputError(f"{path} is named for two outputs. Give each its own file.")
+        taken.add(path.resolve())
+
+
 def write_text(path: Path, text: str) -> None:
     """Replace `path` in one step: an interrupted write leaves the old file whole."""
     reserve(path)

@@ -53,7 +53,7 @@ def _as_data(value: object, within: frozenset[type]) -> Data:
     for name in fields if kind in within else fields + derived:
         with suppress(TypeError, ValueError, LookupError, ArithmeticError):  # Not plain, or does not apply.
             setattr(data, name, plain(getattr(value, name), within | {kind}))
-    has_text = all(kind.__str__ is not base.__str__ for base in (object, BaseModel))
+    has_text = next(base for base in kind.__mro__ if "__str__" in vars(base)) not in (object, BaseModel)
     data._text = str(value) if has_text else f"<{', '.join(vars(data))}>"
     return data
 

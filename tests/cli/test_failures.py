@@ -65,6 +65,14 @@ def test_no_file_that_a_command_reads_is_written_over(line):
     assert target.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    "line", ["audit s.toml -o r.csv --review ./r.csv", "simulate s.toml -o r.json --save 1=r.json"]
+)
+def test_one_output_does_not_replace_another(line):
+    run = command(*line.split())
+    assert (run.code, "named for two outputs" in run.err, list(Path().glob("r.*"))) == (2, True, [])
+
+
 def test_redirected_input_is_refused_as_the_output_before_any_work(monkeypatch, capsys):
     before = Path("t.csv").read_bytes()
     monkeypatch.delattr(Study, "audit")

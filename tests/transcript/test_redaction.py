@@ -125,6 +125,11 @@ def test_a_file_that_says_it_is_redacted_is_redacted_again():
     assert redacted(once.model_copy(update={"title": "About P0"})) == once
 
 
+def test_the_cut_off_of_a_factor_is_left_out():
+    assert "have priors 3 or more" in command("run", "compas").out
+    assert "have priors" not in " ".join(command("run", "compas", "--redact").out.split())
+
+
 def test_a_row_number_is_an_id_too():
     record = debated(lending(80).drop(columns="name").iloc[::-1], id=None, subject=80)
     assert "row 80" in everything(record)

@@ -1,6 +1,7 @@
 import json
 import random
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -232,6 +233,37 @@ def test_another_releases_figure_is_named_but_not_refused(saved):
     result = command("replay", saved(older, change("moves/1/text", first_figure_raised)))
     assert result.code == 0 and "Move 2 says" in result.err
     assert command("replay", saved(older, change("strength", 0.77))).code == 1
+
+
+@pytest.mark.parametrize("forgery", [{"id": "NOBODY"}, {"decision": "no"}])
+def test_a_forged_comparator_is_caught_whatever_the_release(forgery):
+    record = record_of("one")
+    people = (record.comparators[0].model_copy(update=forgery),)
+    with pytest.raises(InputError, match=r"[Cc]omparator"):
+        recount(record.model_copy(update={"comparators": people, "product_version": "0.0.1"}), lending(200))
+
+
+def test_made_up_flips_do_not_hide_a_forged_estimate():
+    record = record_of("one")
+    forgery = {
+        "finding": record.finding.model_copy(update={"flips": 1}),
+        "but_for": replace(record.but_for, chance=0.01),
+    }
+    (note,) = recount(record.model_copy(update=forgery), lending(200))
+    assert "no estimate was checked" in note
+    assert f"chance {record.but_for.chance:.0%};" in note and note.endswith("chance 1%.")
+
+
+def test_estimates_that_rest_on_flips_are_checked_against_the_model(tmp_path):
+    path = tmp_path / "loan.json"
+    command("run", "loan", "-o", path)
+    content = json.loads(path.read_text(encoding="utf-8"))
+    assert content["finding"]["flips"]
+    honest = command("replay", path, "--data", "loan")
+    assert (honest.code, "no estimate" in honest.err) == (0, False)
+    content["finding"]["flips"] += 1
+    path.write_text(json.dumps(content), encoding="utf-8")
+    assert command("replay", path, "--data", "loan").code == 1
 
 
 def test_counts_forged_throughout_are_caught_by_the_table_whatever_the_release():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 from pydantic import BaseModel
 
+from debate.evidence.flips import Flipper
 from debate.evidence.group_data import GroupData
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.picking import strongest_case
@@ -26,16 +27,17 @@ _BASIS = "the table gives"
 _ESTIMATED = {"expected", "factors", "difference", "spans", "obstacle", "giveaways", "measures"}
 
 
-def recount(record: Record, rows: pd.DataFrame | Table) -> list[str]:
+def recount(record: Record, rows: pd.DataFrame | Table, flipper: Flipper | None = None) -> list[str]:
     """Raises the first Disagreement. Returns notes on what could not be checked."""
-    settings = record.settings
+    settings, has_flips = record.settings, record.finding and record.finding.flips
     choosing = (*settings.keep, *settings.unknown, *settings.where)
     if record.redacted and any(WITHHELD in condition.values for condition in choosing):
         raise InputError(
             "The values that chose this transcript's rows are redacted. Replay it without --data."
         )
     try:
-        group_data = GroupData(rows if isinstance(rows, Table) else settings.table(rows), settings)
+        table = rows if isinstance(rows, Table) else settings.table(rows)
+        group_data = GroupData(table, settings, flipper if has_flips else None)
     except InputError as error:
         raise Disagreement(f"This is not the table that was debated. {error}") from error
     summary = data_summary(group_data)
@@ -89,9 +91,11 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
     for person, row_found in zip(record.people, people, strict=True):
         agree(f"Person {quoted(person.id)}", person, row_found, _BASIS)
 
-    if record.finding and record.finding.flips:
+    _check_comparators(record, group_data)
+    if record.finding and record.finding.flips and not group_data.flipper:
         return [
-            "The counts agree. The flips, and the estimates that rest on them, need the model to be checked."
+            "The transcript says that a model flips decisions, and --data has no model, so no estimate was "
+            f"checked. {_afresh(record, evidence)}"
         ]
     try:
         _agree_on_estimates(record, evidence)
@@ -103,15 +107,34 @@ def _recount_case(record: Record, group_data: GroupData) -> list[str]:
     except Disagreement:
         if fits_alike(record):
             raise
-        ruling = evidence.evaluation.ruling()
         return [
-            f"The counts agree, but the estimates do not. The transcript names other software "
+            "The counts agree, but the estimates do not. The transcript names other software "
             f"(bias-debate {record.product_version}, scikit-learn {record.scikit_learn_version}), which "
-            f"could explain that. Estimated afresh, the verdict is “{headline(ruling).lower()}”, strength "
-            f"{score(ruling.strength)}; the transcript has “{headline(record.ruling).lower()}”, strength "
-            f"{score(record.strength)}."
+            f"could explain that. {_afresh(record, evidence)}"
         ]
     return _check_picking(record, neighbours)
+
+
+def _afresh(record: Record, evidence: Evidence) -> str:
+    both = (evidence.evaluation.ruling(), evidence.but_for), (record.ruling, record.but_for)
+    fresh, stated = (
+        f"“{headline(ruling).lower()}”, strength {score(ruling.strength)}"
+        + (f", but-for chance {but_for.chance:.0%}" if but_for else "")
+        for ruling, but_for in both
+    )
+    return f"Estimated afresh, the verdict is {fresh}; the transcript has {stated}."
+
+
+def _check_comparators(record: Record, group_data: GroupData) -> None:
+    """Other software might choose other people, but not change their rows."""
+    table, decision = group_data.table, record.settings.favourable.column
+    for person in record.comparators:
+        try:
+            row = group_data.ids.row(person.id)
+            cells = {name: table[name].label(row) for name in (*person.values, decision)}
+        except InputError as error:
+            raise Disagreement(f"A comparator is not in the table. {error}") from error
+        agree(f"Comparator {quoted(person.id)}", person.values | {decision: person.decision}, cells, _BASIS)
 
 
 def _check_picking(record: Record, neighbours: Neighbours) -> list[str]:

@@ -133,8 +133,7 @@ STAYS = {
     # The facts that kinds of argument cite.
     "ByOutcome": "good bad",
     "ComparatorFacts": "standard reversals",
-    "Contrast": "condition group others",
-    "Factor": "feature explains contrast",
+    "Factor": "feature explains",
     "FactorFacts": "gap cited rest remainder",
     "FlipFacts": "to",
     "Outcomes": "everyone nearby",
@@ -164,6 +163,8 @@ GOES: dict[str, dict[str, Any]] = {
     "Words": {"descriptions": {}},
     "ComparatorFacts": {"people": ()},
     "Condition": {"typed": None},
+    "Contrast": dict.fromkeys(("condition", "group", "others")),
+    "Factor": {"contrast": None},  # Its cut-off is someone's value.
     "FileFacts": {"against": (), "in_favour": ()},
     "GroupFinding": {"region": None},  # It may hold the subject, and so give their values.
     "Outcomes": {"good": None},
