@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from debate.chat.commands import Command
@@ -14,10 +15,11 @@ from debate.evidence.group_data import GroupData
 from debate.evidence.neighbours import Neighbours
 from debate.evidence.subject import Evidence
 from debate.game.moves import REFEREE
-from debate.report.voice.narrator import Narrator
+from debate.report.voice.narrator import DEFAULT_VOICE, Narrator
 from debate.report.voice.scene import objections_in, seen
 from debate.report.voice.words import Words
 from debate.scenario.loaded import LoadedScenario
+from debate.support.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -91,4 +93,10 @@ class Turn:
         role = next((seat.role for seat in state.seats if seat.name == agent), None)
         everything = {**self.about(), "role": role, **variables}
         asides = sum(step.kind == "aside" and step.agent == agent for step in state.history)
-        return self.narrator.say(f"chat-{template}", self.evidence, everything, agent=agent, repeats=asides)
+        say = partial(
+            self.narrator.say, evidence=self.evidence, variables=everything, agent=agent, repeats=asides
+        )
+        try:
+            return say(f"chat-{template}")
+        except InputError:  # A copy from an earlier release may not know of newer arguments.
+            return say(f"{DEFAULT_VOICE}/chat-{template}")

@@ -194,3 +194,10 @@ def test_an_llm_may_pick_the_intent_and_the_column():
     with mock_server(lambda request: answer(next(choices))) as server:
         chat = Study(people(), **QUESTION, llm={"url": server.url, "model": "mock"}).chat("P0")
         assert "P0 has income 40000" in chat.say("zxqv wkjh").text
+
+
+def test_a_copied_chat_template_that_no_longer_fits_gives_way_to_ours():
+    def reply(**templates):
+        return Study("planted-bias", templates=templates).chat().say("/why").text
+
+    assert reply(**{"chat-why": "{{ no_such_variable }}"}) == reply() != reply(**{"chat-why": "Because."})
