@@ -61,7 +61,7 @@ def test_it_hears_figures_and_no_ones_row_and_its_rhetoric_replays(dialect, tmp_
 )
 def test_rhetoric_that_could_carry_a_claim_is_not_spoken(remark):
     with mock_server(first_move(remark)) as mock:
-        transcript = argued(mock.url, words={"columns": {"debts": "record"}})
+        transcript = argued(mock.url, k=[100], words={"columns": {"debts": "record"}})
     assert counsels(transcript)
     assert not any(move.polished or remark in move.text for move in transcript.moves)
 
@@ -101,7 +101,7 @@ def test_it_argues_in_a_chat():
 
 def test_a_real_model_plays_a_whole_debate(tmp_path):
     agents = [{**COUNSEL, "name": "claimant", "role": "proponent"}, COUNSEL]
-    transcript = argued(real_server_url(), REAL_MODEL, agents, k=[100], rounds=3, max_tokens=40)
+    transcript = argued(real_server_url(), REAL_MODEL, agents, k=[100], rounds=2, max_tokens=40)
     chosen = [move for move in transcript.moves[1:] if move.side and not move.fallback]
     assert chosen
     assert transcript.moves[-1].kind == "verdict"

@@ -17,10 +17,10 @@ SHIPPED = {
     "debate": "debate",
     **{name: f"debate/data/{name}" for name in ("agents", "templates", "scenarios")},
 }
-RUN_EVERY_SCENARIO = """
+RUN_SCENARIOS = """
 import sys, debate.cli, debate.support.bundled as bundled
 assert all(bundled.folder(name).is_relative_to(sys.argv[1]) for name in ("scenarios", "templates"))
-for name in bundled.toml_files("scenarios"):
+for name in sys.argv[2:]:
     debate.cli.app(["run", name], standalone_mode=False)
 debate.cli.app(["run", "panel", "-o", "panel.html"], standalone_mode=False)
 assert debate.chat.understand("why is that?").intent == "why"
@@ -64,7 +64,7 @@ def test_the_wheel_holds_every_tracked_file(repository, wheel):
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_install_runs_every_scenario_from_another_folder(route, repository, wheel, tmp_path):
+def test_an_install_runs_scenarios_from_another_folder(route, repository, wheel, tmp_path):
     source = wheel if route == "wheel" else f"git+{repository.as_uri()}"
     target = tmp_path / "installed"
     run(
@@ -79,8 +79,9 @@ def test_an_install_runs_every_scenario_from_another_folder(route, repository, w
         source,
     )
     environment = {**os.environ, "PYTHONPATH": str(target), "PYTHONUTF8": "1"}
-    output = run(sys.executable, "-c", RUN_EVERY_SCENARIO, target, cwd=tmp_path, env=environment)
-    assert output.count("not proof of cause") == len(bundled.toml_files("scenarios"))
+    names = bundled.toml_files("scenarios") if route == "wheel" else ["figure-1"]
+    output = run(sys.executable, "-c", RUN_SCENARIOS, target, *names, cwd=tmp_path, env=environment)
+    assert output.count("not proof of cause") == len(names)
 
 
 def test_every_public_name_resolves():

@@ -27,6 +27,7 @@ MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 def test_the_published_schema_is_current():
     assert json_schema() == SCHEMA, "Run tests/fixtures/make_fixtures.py."
+    jsonschema.Draft202012Validator.check_schema(SCHEMA)
 
 
 @pytest.mark.parametrize("name", EVERY_SHAPE)
@@ -35,9 +36,8 @@ def test_every_format_survives_a_json_round_trip(name, tmp_path):
     Transcript(record).save(tmp_path / "case.json")
     Transcript.load(tmp_path / "case.json")
     loaded = load_record(tmp_path / "case.json")
-    jsonschema.validate(
-        json.loads(Transcript(record.model_copy(update={"people": record.people[:20]})).to_json()), SCHEMA
-    )
+    shortened = Transcript(record.model_copy(update={"people": record.people[:20]}))
+    jsonschema.Draft202012Validator(SCHEMA).validate(json.loads(shortened.to_json()))
     assert loaded == record
     assert as_rendered(loaded) == as_rendered(record)
 

@@ -57,7 +57,7 @@ def test_the_first_releases_fixtures_are_kept():
 
 @each_fixture
 def test_it_opens_whole(path):
-    jsonschema.validate(stored(path), json_schema())
+    jsonschema.Draft202012Validator(json_schema()).validate(stored(path))
     assert_opens_whole(path)
     assert command("replay", path, "--voice", "technical", "--redact").code == 0
 
